@@ -1,0 +1,1 @@
+"""Train and compare word embeddings on clinical notes."""

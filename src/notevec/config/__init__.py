@@ -1,0 +1,1 @@
+"""The study file: its settings, their defaults, and the grid."""

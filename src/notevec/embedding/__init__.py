@@ -1,0 +1,1 @@
+"""What every trainer returns and every later stage reads."""

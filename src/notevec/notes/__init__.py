@@ -1,0 +1,1 @@
+"""Every input format to one table of notes."""

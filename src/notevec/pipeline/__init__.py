@@ -1,0 +1,1 @@
+"""What a study needs run, and with which settings."""
