@@ -1,0 +1,1 @@
+"""The synthetic clinic: seeded visit notes with a planted truth."""
