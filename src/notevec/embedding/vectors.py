@@ -1,0 +1,62 @@
+"""Word vectors, apart from whatever trained them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from notevec.embedding.subwords import Subwords
+
+Term = Sequence[str]  # the words of a term after the corpus's cleaning; a known phrase is one word
+PHRASE_JOINER = "_"
+
+
+def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    unit: NDArray[np.float32] = vectors / np.where(lengths == 0, np.float32(1), lengths)
+    return unit
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """Words, the most frequent first, with a row of `vectors` each."""
+
+    words: list[str]
+    vectors: NDArray[np.float32]
+    subwords: Subwords | None = None
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    def _known_parts(self, term: Term) -> list[str]:
+        """A phrase's own token if the model has one, or else its words."""
+        whole = PHRASE_JOINER.join(term)
+        if whole in self.index:
+            return [whole]
+        return [part for word in term for part in ([word] if word in self.index else word.split(PHRASE_JOINER))]
+
+    def term_vectors(self, terms: Sequence[Term], *, use_subwords: bool = False) -> NDArray[np.float32]:
+        """Each term as the mean of its words. A term with an unknown word is not covered, and is NaN."""
+        parts = [self._known_parts(term) for term in terms]
+        distinct = {word: row for row, word in enumerate(dict.fromkeys(word for term in parts for word in term))}
+        rows = np.array([self.index.get(word, -1) for word in distinct], np.int64)
+        table = self.vectors[rows].astype(np.float32)
+        table[rows < 0] = np.nan
+        if use_subwords and self.subwords and (rows < 0).any():
+            table[rows < 0] = self.subwords.compose([word for word in distinct if word not in self.index])
+        lengths = np.array([len(term) for term in parts], np.int64)
+        flat = np.array([distinct[word] for term in parts for word in term], np.int64)
+        starts = np.cumsum(lengths) - lengths
+        sums = np.zeros((len(terms), table.shape[1]), np.float32)
+        sums[lengths == 0] = np.nan
+        for place in range(lengths.max(initial=0)):
+            sums[lengths > place] += table[flat[starts[lengths > place] + place]]
+        return sums / np.maximum(lengths, 1).astype(np.float32)[:, None]
+
+    def similarities(self, a: NDArray[np.float32], b: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The cosine of each row of `a` with the same row of `b`."""
+        cosines: NDArray[np.float32] = np.einsum("ij,ij->i", unit_rows(a), unit_rows(b))
+        return cosines

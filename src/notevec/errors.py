@@ -1,0 +1,15 @@
+"""The one error that users are meant to see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UserError(Exception):
+    """A mistake in the user's input: one line that names the cause and the cure, and quotes no note."""
+
+
+def suggest(unknown: str, known: Iterable[str]) -> str:
+    """The nearest known name as a question, or else all of them."""
+    names = list(known)
+    near = get_close_matches(unknown.lower(), names, n=1, cutoff=0.65)
+    return f"did you mean '{near[0]}'?" if near else f"choose from {', '.join(names)}"
