@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 
 class UserError(Exception):
@@ -13,3 +14,11 @@ def suggest(unknown: str, known: Iterable[str]) -> str:
     names = list(known)
     near = get_close_matches(unknown.lower(), names, n=1, cutoff=0.65)
     return f"did you mean '{near[0]}'?" if near else f"choose from {', '.join(names)}"
+
+
+def require_extra(module: str, extra: str) -> None:
+    if find_spec(module) is None:
+        raise UserError(
+            f"{module} is not installed; run `pip install '.[{extra}]'` in notevec's checkout, or add "
+            f"[{extra}] to the command that installed notevec"
+        )

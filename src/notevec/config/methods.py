@@ -1,6 +1,6 @@
 """Each method's parameters. The defaults were chosen by bench/defaults.py."""
 
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -25,6 +25,14 @@ class Word2Vec(Method):
     ns_exponent: float = Field(0.75, ge=-2, le=2)
     alpha: float = Field(0.025, gt=0)
     min_alpha: float = Field(1e-4, gt=0)
+
+    cbow_defaults: ClassVar[dict[str, Any]] = {"alpha": 0.1}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _apply_cbow_defaults(cls, given: Any) -> Any:
+        is_cbow = isinstance(given, dict) and given.get("architecture") == "cbow"
+        return cls.cbow_defaults | given if is_cbow else given
 
 
 class FastText(Word2Vec):

@@ -20,7 +20,7 @@ from notevec.train.simd import LANES, VECTOR_BYTES, aligned_rows, fma, load, mul
 
 STEP = np.dtype([("word", np.int32), ("context", np.int32), ("target", np.float32), ("weight", np.float32)])
 GRADIENT_LIMIT = 100.0
-TILE_BYTES = 2**18
+TILE_BYTES = 2**19
 _LOOK_AHEAD = 4
 _CHUNK = 2**14
 

@@ -1,0 +1,58 @@
+"""What the benchmark scripts share."""
+
+import os
+import platform
+import re
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import spearmanr
+
+from notevec.config.corpus import Corpus
+from notevec.corpus.build import build_corpus
+from notevec.corpus.cleaner import Cleaner
+from notevec.datasets.catalogue import CATALOGUE
+from notevec.evaluate.benchmarks import read_benchmark
+from notevec.notes.read import read_notes
+
+
+def processor():
+    info = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
+    name = re.search(r"model name\s*: (.*)", info)
+    return f"{name[1] if name else platform.processor()}, {'with' if 'avx512f' in info else 'without'} AVX-512"
+
+
+def use_one_thread():
+    """For the processes started after this. The peers also get the BLAS kernel that suits the processor."""
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    os.environ.pop("OPENBLAS_CORETYPE", None)
+    os.environ.pop("OPENBLAS_L2_SIZE", None)
+
+
+def build(origin, folder, **settings):
+    """Clean a file, or a dataset of the catalogue, into `folder`."""
+    corpus = Corpus(**{"dataset" if origin in CATALOGUE else "path": origin}, **settings)
+    files = {name: [str(path) for path in CATALOGUE[name].paths] for name in corpus.dataset}
+    read_notes(corpus.source, files, folder / "raw.parquet")
+    build_corpus("bench", folder / "raw.parquet", corpus.clean, 0, folder)
+
+
+def cleaned_pairs(names, folder):
+    cleaner, pair_sets = Cleaner.load(folder / "cleaning.json"), {}
+    for name in names:
+        pairs = read_benchmark("pairs", CATALOGUE[name].paths[0], CATALOGUE[name].columns)
+        left, right = (cleaner.clean([item[side] for item in pairs.items]) for side in (0, 1))
+        pair_sets[name] = left, right, np.array(pairs.ratings)
+    return pair_sets
+
+
+def spearman(embedding, pairs):
+    left, right, ratings = pairs
+    cosines = embedding.similarities(embedding.term_vectors(left), embedding.term_vectors(right))
+    covered = ~np.isnan(cosines)
+    return spearmanr(cosines[covered], ratings[covered]).statistic
+
+
+def print_table(header, rows):
+    for row in [header, ["---"] * len(header), *rows]:
+        print("|", " | ".join(map(str, row)), "|")

@@ -1,0 +1,83 @@
+"""The cleaning steps in their order: one path for notes, benchmark terms and queries."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from notevec.config.cleaning import Cleaning
+from notevec.corpus import language, words
+from notevec.corpus.masks import IDENTIFIERS, PLACEHOLDER, PLACEHOLDERS
+from notevec.corpus.phrases import join_phrases
+from notevec.corpus.text import Text
+from notevec.corpus.tokenise import Tokeniser
+from notevec.files import read_json, write_json
+
+
+@dataclass
+class Cleaner:
+    """The settings, and what was learned from the corpus or read from the term list."""
+
+    settings: Cleaning
+    acronyms: list[str] = field(default_factory=list)
+    joins: list[dict[str, str]] = field(default_factory=list)  # phrase to token, applied one after another
+    categories: dict[str, str] = field(default_factory=dict)
+
+    def save(self, path: Path) -> None:
+        write_json(path, vars(self) | {"settings": self.settings.model_dump()})
+
+    @classmethod
+    def load(cls, path: Path) -> "Cleaner":
+        stored = read_json(path)
+        return cls(**stored | {"settings": Cleaning.model_validate(stored["settings"])})
+
+    def normalise(self, texts: Sequence[str]) -> pa.Array:
+        return pa.array([words.normalise(text) for text in texts] if self.settings.tokenise else texts, pa.string())
+
+    def mask_steps(self, texts: pa.Array) -> Iterator[tuple[str, pa.Array]]:
+        if self.settings.placeholders:
+            texts = pc.replace_substring_regex(texts, PLACEHOLDERS, PLACEHOLDER)
+            yield "placeholders", texts
+        for kind, rules in IDENTIFIERS.items():
+            if kind in self.settings.mask:
+                for mask, pattern in rules:
+                    texts = pc.replace_substring_regex(texts, pattern, rf"\1{mask}")
+                yield kind, texts
+
+    def word_steps(self) -> Iterator[tuple[str, Callable[[str], str | None]]]:
+        """The steps that follow `lowercase`, each a change to single words."""
+        settings = self.settings
+        if settings.numbers != "keep":
+            yield "numbers", words.mask_number if settings.numbers == "mask" else words.drop_number
+        if settings.stop_words:
+            listed = language.stop_words(settings.language) if settings.stop_words is True else settings.stop_words
+            unwanted = {word.lower() for word in listed}
+            yield "stop_words", lambda word: None if word.lower() in unwanted else word
+        if settings.min_length > 1:
+            yield "min_length", lambda word: word if len(word) >= settings.min_length else None
+        if settings.lemmas:
+            yield "lemmas", language.lemmatiser(settings.language, self.acronyms)
+        if settings.british_spelling:
+            yield "british_spelling", language.respell
+
+    def clean(self, texts: Sequence[str]) -> list[list[str]]:
+        """Each term or text as the tokens that it would have been in the corpus."""
+        passages = self.normalise(texts)
+        for _, masked in self.mask_steps(passages):
+            passages = masked
+        tokeniser = Tokeniser(self.settings)
+        tokens, lengths, owners = tokeniser.tokenise(passages)
+        text = Text(list(tokeniser.words), tokens, np.append(0, np.cumsum(lengths)), owners, owners)
+        if self.settings.lowercase:
+            text = text.rewrite(str.lower)
+        for _, change in self.word_steps():
+            text = text.rewrite(change)
+        for phrases in self.joins:
+            text = join_phrases(text, phrases)
+        cleaned: list[list[str]] = [[] for _ in texts]
+        for owner, sentence in zip(text.note.tolist(), text.sentences(), strict=True):
+            cleaned[owner].extend(sentence)
+        return cleaned

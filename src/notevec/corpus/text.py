@@ -1,0 +1,80 @@
+"""Tokenised notes as arrays, and the ways in which cleaning changes them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from notevec.jit import kernel
+
+
+@dataclass(frozen=True)
+class Text:
+    """Sentences in the order of their notes. A step may reuse `tokens`, so only its result stays valid."""
+
+    words: list[str]
+    tokens: NDArray[np.int32]
+    offsets: NDArray[np.int64]  # sentence s is tokens[offsets[s]:offsets[s + 1]], and may be empty
+    note: NDArray[np.int32]  # of each sentence
+    passage: NDArray[np.int32]  # of each sentence: a running number for each section of each note
+
+    def counts(self) -> NDArray[np.int64]:
+        return _count(self.tokens, len(self.words))
+
+    def note_count(self) -> int:
+        notes = self.note[np.diff(self.offsets) > 0]
+        return int(np.count_nonzero(np.diff(notes, prepend=-1)))
+
+    def rewrite(self, change: Callable[[str], str | None]) -> "Text":
+        """Change each distinct word once. None drops it."""
+        numbers: dict[str, int] = {}
+        changed = (change(word) for word in self.words)
+        mapping = [numbers.setdefault(word, len(numbers)) if word else -1 for word in changed]
+        return self.renumber(list(numbers), np.array(mapping, np.int32))
+
+    def renumber(self, words: list[str], mapping: NDArray[np.int32]) -> "Text":
+        offsets = _move(self.tokens, self.offsets, np.ones(len(self.note), np.bool_), mapping, self.tokens)
+        return replace(self, words=words, tokens=self.tokens[: offsets[-1]], offsets=offsets)
+
+    def select(self, keep: NDArray[np.bool_], *, copy: bool = False) -> "Text":
+        """Only the sentences in `keep`."""
+        tokens = np.empty(np.diff(self.offsets)[keep].sum(), np.int32) if copy else self.tokens
+        offsets = _move(self.tokens, self.offsets, keep, np.arange(len(self.words), dtype=np.int32), tokens)
+        return Text(self.words, tokens[: offsets[-1]], offsets[np.append(True, keep)], self.note[keep], self.passage[keep])
+
+    def group_offsets(self, group: NDArray[np.int32]) -> NDArray[np.int64]:
+        """Offsets of the runs of sentences that share a value of `group`, without the empty ones."""
+        starts = self.offsets[:-1][np.diff(group, prepend=-1) != 0]
+        return np.unique(np.append(starts, len(self.tokens)))
+
+    def sentences(self) -> Iterator[list[str]]:
+        for start, stop in pairwise(self.offsets):
+            yield [self.words[token] for token in self.tokens[start:stop].tolist()]
+
+
+@kernel
+def _count(tokens: NDArray[np.int32], words: int) -> NDArray[np.int64]:
+    """np.bincount would first copy the tokens to 64 bits."""
+    counts = np.zeros(words, np.int64)
+    for token in tokens:
+        counts[token] += 1
+    return counts
+
+
+@kernel
+def _move(
+    tokens: NDArray[np.int32], offsets: NDArray[np.int64], keep: NDArray[np.bool_], mapping: NDArray[np.int32],
+    output: NDArray[np.int32],
+) -> NDArray[np.int64]:  # fmt: skip
+    moved, size = np.zeros(len(offsets), np.int64), 0
+    for sentence in range(len(keep)):
+        if keep[sentence]:
+            for position in range(offsets[sentence], offsets[sentence + 1]):
+                word = mapping[tokens[position]]
+                if word >= 0:
+                    output[size] = word
+                    size += 1
+        moved[sentence + 1] = size
+    return moved

@@ -1,0 +1,126 @@
+"""Reading benchmarks: the catalogue's, and users' own."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+from notevec.config.corpus import TableFile
+from notevec.errors import UserError
+from notevec.notes.formats import JSON, PARQUET, read_grid, reading
+from notevec.notes.sources import table_with
+from notevec.notes.table import cell_text
+from notevec.notes.textfile import format_of, open_text
+
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """Items of two terms with a rating each, or of four terms (a is to b as c is to d) with a section each."""
+
+    kind: str
+    items: list[list[str]]
+    ratings: list[float] = field(default_factory=list)
+    sections: list[str] = field(default_factory=list)
+
+
+def read_benchmark(kind: str, path: Path, columns: Sequence[str] = ()) -> Benchmark:
+    with reading(path):
+        benchmark = _read_pairs(path, columns) if kind == "pairs" else _read_analogies(path)
+    if not benchmark.items:
+        shape = "term, term, score" if kind == "pairs" else "relation, source, target"
+        raise UserError(f"{path.name} holds no {kind}; give it the columns {shape}")
+    return benchmark
+
+
+def _cells(row: Sequence[Any]) -> list[str]:
+    cells = [cell_text(cell).strip() for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _is_pair(row: Sequence[Any]) -> bool:
+    cells = _cells(row)
+    return len(cells) >= 3 and _NUMBER.fullmatch(cells[2]) is not None
+
+
+def _pair_rows(path: Path, columns: Sequence[str]) -> list[tuple[int, list[str]]]:
+    if columns or format_of(path) in JSON + PARQUET:
+        table = table_with(path, TableFile(), columns)
+        places = [table.place(name) for name in columns] or range(len(table.columns))
+        return [(number, _cells([row[place] for place in places])) for number, row in table.rows]
+    rows = [(number, _cells(row)) for number, row in read_grid(path, TableFile(), _is_pair)]
+    rows = [(number, cells) for number, cells in rows if not cells[0].startswith("#")]
+    first = next((at for at, (_, cells) in enumerate(rows) if _is_pair(cells)), len(rows))
+    headers = [cells for _, cells in rows[:first] if len(cells) >= 3]
+    # Only one row above the pairs can be the header; after it, a row without a score is a mistake.
+    start = next((at + 1 for at, (_, cells) in enumerate(rows[:first]) if len(cells) >= 3 and cells == headers[-1]), first)
+    for number, cells in rows[start:]:
+        if len(cells) == 4 and cells[2].isdigit() and cells[3].isdigit() and (not headers or len(headers[-1]) < 4):
+            raise UserError(f"{path.name}, row {number}: the score may be split at a decimal comma; use a point, or add a header")
+    return [(number, cells) for number, cells in rows[start:] if cells not in headers] if first < len(rows) else []
+
+
+def _read_pairs(path: Path, columns: Sequence[str]) -> Benchmark:
+    rows = _pair_rows(path, columns)
+    for number, cells in rows:
+        if not (_is_pair(cells) and cells[0] and cells[1]):
+            raise UserError(f"{path.name}, row {number}: expected a term, a term and a number; mend or remove the row")
+    scores = [cells[2] for _, cells in rows]
+    commas = [(number, cells[2]) for number, cells in rows if "," in cells[2]]
+    if commas and (
+        any("." in score for score in scores)
+        or (len(commas) < len(scores) and all(_THOUSANDS.fullmatch(score) for _, score in commas))
+    ):
+        raise UserError(
+            f"{path.name}, row {commas[0][0]}: the comma in {commas[0][1]} could mark decimals or thousands; "
+            "write every score with a decimal point and without thousands"
+        )
+    return Benchmark("pairs", [cells[:2] for _, cells in rows], [float(score.replace(",", ".")) for score in scores])
+
+
+def _read_analogies(path: Path) -> Benchmark:
+    """Questions as word2vec writes them (`: section`, then four words a line), or a table of related pairs."""
+    if format_of(path) != ".txt":
+        return _ask_all_questions(path)
+    section, items, sections = "questions", [], []
+    with open_text(path) as file:
+        for number, line in enumerate(file, 1):
+            if line.startswith(":"):
+                section = line[1:].strip()
+            elif len(line.split()) == 4:
+                items.append(line.split())
+                sections.append(section)
+            elif line.strip():
+                raise UserError(f"{path.name}, row {number}: expected four words or ': section'; mend or remove the row")
+    return Benchmark("analogies", items, sections=sections)
+
+
+def read_relations(path: Path) -> dict[str, list[tuple[str, str]]]:
+    names = ("relation", "source", "target")
+    table = table_with(path, TableFile(), names)
+    places = [table.place(name) for name in names]
+    relations: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
+    for number, row in table.rows:
+        relation, source, target = (cell_text(row[place]).strip() for place in places)
+        if not (relation and source and target):
+            raise UserError(f"{path.name}, row {number}: a relation, source or target is missing; mend or remove the row")
+        relations[relation][source, target] = None
+    return {relation: list(pairs) for relation, pairs in relations.items()}
+
+
+def _ask_all_questions(path: Path) -> Benchmark:
+    """From m pairs of a relation, the m(m - 1) questions, but for those whose two pairs share a term."""
+    questions = [
+        (relation, [*one, *other])
+        for relation, pairs in read_relations(path).items()
+        for one, other in permutations(pairs, 2)
+        if len({*one, *other}) == 4
+    ]
+    return Benchmark("analogies", [item for _, item in questions], sections=[relation for relation, _ in questions])
