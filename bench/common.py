@@ -41,7 +41,7 @@ def cleaned_pairs(names, folder):
     cleaner, pair_sets = Cleaner.load(folder / "cleaning.json"), {}
     for name in names:
         pairs = read_benchmark("pairs", CATALOGUE[name].paths[0], CATALOGUE[name].columns)
-        left, right = (cleaner.clean([item[side] for item in pairs.items]) for side in (0, 1))
+        left, right = (cleaner.clean([pairs.terms[row[side]] for row in pairs.rows]) for side in (0, 1))
         pair_sets[name] = left, right, np.array(pairs.ratings)
     return pair_sets
 

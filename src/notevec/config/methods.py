@@ -13,20 +13,24 @@ class Method(Settings):
     vector_size: int = Field(100, ge=1, le=10_000)
     min_count: int = Field(3, ge=1)
 
+    @property
+    def repeatable(self) -> bool:
+        return True
+
 
 class Word2Vec(Method):
     method: str = "word2vec"
     engine: Literal["native", "gensim"] = "native"
     architecture: Literal["skipgram", "cbow"] = "skipgram"
     window: int = Field(20, ge=1, le=1_000_000)
-    epochs: int = Field(20, ge=1, le=100_000)
+    epochs: int = Field(10, ge=1, le=100_000)
     sample: float = Field(1e-4, ge=0)
     negative: int = Field(5, ge=1, le=1_000)
     ns_exponent: float = Field(0.75, ge=-2, le=2)
     alpha: float = Field(0.025, gt=0)
     min_alpha: float = Field(1e-4, gt=0)
 
-    cbow_defaults: ClassVar[dict[str, Any]] = {"alpha": 0.1}
+    cbow_defaults: ClassVar[dict[str, Any]] = {"alpha": 0.05}
 
     @model_validator(mode="before")
     @classmethod
@@ -51,11 +55,11 @@ class FastText(Word2Vec):
 class GloVe(Method):
     method: str = "glove"
     engine: Literal["native"] = "native"
-    window: int = Field(10, ge=1, le=1_000_000)
+    window: int = Field(20, ge=1, le=1_000_000)
     epochs: int = Field(25, ge=1, le=100_000)
-    x_max: float = Field(10, gt=0)
+    x_max: float = Field(3, gt=0)
     weight_exponent: float = Field(0.75, ge=0, le=2)
-    alpha: float = Field(0.05, gt=0)
+    alpha: float = Field(0.1, gt=0)
 
 
 METHODS: dict[str, type[Method]] = {"word2vec": Word2Vec, "fasttext": FastText, "glove": GloVe}

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from notevec.config.cleaning import Phrases
 from notevec.corpus.text import Text
+from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.corpus.words import drop_number, is_mask
 from notevec.jit import kernel
 
-JOINER = "_"
 _CHUNK = 2**24
 
 
@@ -33,7 +33,7 @@ def learn_phrases(text: Text, settings: Phrases, function_words: Collection[str]
     chance = counts[first] / len(text.tokens) * counts[second] / len(text.tokens)
     strong = np.log(joint / chance) / -np.log(joint) >= settings.threshold
     pairs = sorted((text.words[a], text.words[b]) for a, b in zip(first[strong], second[strong], strict=True))
-    return {" ".join(pair): JOINER.join(pair) for pair in pairs}
+    return {" ".join(pair): PHRASE_JOINER.join(pair) for pair in pairs}
 
 
 def join_phrases(text: Text, phrases: Mapping[str, str]) -> Text:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from notevec.config.corpus import TableFile
 from notevec.corpus.cleaner import Cleaner
-from notevec.corpus.phrases import JOINER
+from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.errors import UserError
 from notevec.notes.formats import read_grid, reading
 from notevec.notes.names import column_key
@@ -50,11 +50,11 @@ def add_terms(cleaner: Cleaner, path: Path) -> dict[str, str]:
     concepts = cleaner.clean([entry.concept or entry.term for entry in entries])
     phrases: dict[str, str] = {}
     for entry, term, concept in zip(entries, terms, concepts, strict=True):
-        token = JOINER.join(concept or entry.concept.lower().split())
+        token = PHRASE_JOINER.join(concept or entry.concept.lower().split())
         if term and phrases.setdefault(" ".join(term), token) != token:
             raise UserError(
                 f"{path.name}, row {entry.row}: once cleaned, an earlier row gives this term another concept; keep one"
             )
         if term and entry.category:
             cleaner.categories[token] = entry.category
-    return {" ".join(concept): JOINER.join(concept) for concept in concepts if len(concept) > 1} | phrases
+    return {" ".join(concept): PHRASE_JOINER.join(concept) for concept in concepts if len(concept) > 1} | phrases

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from notevec.files import read_lines, write_lines
 
+PHRASE_JOINER = "_"
+
 
 @dataclass(frozen=True)
 class TokenCorpus:

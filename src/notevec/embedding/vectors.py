@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.embedding.subwords import Subwords
 
 Term = Sequence[str]  # the words of a term after the corpus's cleaning; a known phrase is one word
-PHRASE_JOINER = "_"
 
 
 def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -30,6 +30,10 @@ class Embedding:
     @cached_property
     def index(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
+
+    def row_of(self, term: Term) -> int:
+        """The row of a term that is a single token of the model, or else -1."""
+        return self.index.get(PHRASE_JOINER.join(term), -1)
 
     def _known_parts(self, term: Term) -> list[str]:
         """A phrase's own token if the model has one, or else its words."""

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import permutations
 from pathlib import Path
 from typing import Any
 
 from notevec.config.corpus import TableFile
 from notevec.errors import UserError
+from notevec.evaluate.items import Items
 from notevec.notes.formats import JSON, PARQUET, read_grid, reading
 from notevec.notes.sources import table_with
 from notevec.notes.table import cell_text
@@ -19,20 +19,10 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
-@dataclass(frozen=True)
-class Benchmark:
-    """Items of two terms with a rating each, or of four terms (a is to b as c is to d) with a section each."""
-
-    kind: str
-    items: list[list[str]]
-    ratings: list[float] = field(default_factory=list)
-    sections: list[str] = field(default_factory=list)
-
-
-def read_benchmark(kind: str, path: Path, columns: Sequence[str] = ()) -> Benchmark:
+def read_benchmark(kind: str, path: Path, columns: Sequence[str] = ()) -> Items:
     with reading(path):
         benchmark = _read_pairs(path, columns) if kind == "pairs" else _read_analogies(path)
-    if not benchmark.items:
+    if not benchmark.rows:
         shape = "term, term, score" if kind == "pairs" else "relation, source, target"
         raise UserError(f"{path.name} holds no {kind}; give it the columns {shape}")
     return benchmark
@@ -67,7 +57,7 @@ def _pair_rows(path: Path, columns: Sequence[str]) -> list[tuple[int, list[str]]
     return [(number, cells) for number, cells in rows[start:] if cells not in headers] if first < len(rows) else []
 
 
-def _read_pairs(path: Path, columns: Sequence[str]) -> Benchmark:
+def _read_pairs(path: Path, columns: Sequence[str]) -> Items:
     rows = _pair_rows(path, columns)
     for number, cells in rows:
         if not (_is_pair(cells) and cells[0] and cells[1]):
@@ -82,10 +72,10 @@ def _read_pairs(path: Path, columns: Sequence[str]) -> Benchmark:
             f"{path.name}, row {commas[0][0]}: the comma in {commas[0][1]} could mark decimals or thousands; "
             "write every score with a decimal point and without thousands"
         )
-    return Benchmark("pairs", [cells[:2] for _, cells in rows], [float(score.replace(",", ".")) for score in scores])
+    return Items.of("pairs", [cells[:2] for _, cells in rows], [float(score.replace(",", ".")) for score in scores])
 
 
-def _read_analogies(path: Path) -> Benchmark:
+def _read_analogies(path: Path) -> Items:
     """Questions as word2vec writes them (`: section`, then four words a line), or a table of related pairs."""
     if format_of(path) != ".txt":
         return _ask_all_questions(path)
@@ -99,7 +89,7 @@ def _read_analogies(path: Path) -> Benchmark:
                 sections.append(section)
             elif line.strip():
                 raise UserError(f"{path.name}, row {number}: expected four words or ': section'; mend or remove the row")
-    return Benchmark("analogies", items, sections=sections)
+    return Items.of("analogies", items, sections=sections)
 
 
 def read_relations(path: Path) -> dict[str, list[tuple[str, str]]]:
@@ -115,7 +105,7 @@ def read_relations(path: Path) -> dict[str, list[tuple[str, str]]]:
     return {relation: list(pairs) for relation, pairs in relations.items()}
 
 
-def _ask_all_questions(path: Path) -> Benchmark:
+def _ask_all_questions(path: Path) -> Items:
     """From m pairs of a relation, the m(m - 1) questions, but for those whose two pairs share a term."""
     questions = [
         (relation, [*one, *other])
@@ -123,4 +113,4 @@ def _ask_all_questions(path: Path) -> Benchmark:
         for one, other in permutations(pairs, 2)
         if len({*one, *other}) == 4
     ]
-    return Benchmark("analogies", [item for _, item in questions], sections=[relation for relation, _ in questions])
+    return Items.of("analogies", [item for _, item in questions], sections=[relation for relation, _ in questions])

@@ -1,10 +1,13 @@
 """How often words occur near each other: counted once, for every model with that window."""
 
+from pathlib import Path
+
 import numpy as np
 from numpy.typing import NDArray
 
 from notevec.corpus.tokens import TokenCorpus
 from notevec.jit import kernel
+from notevec.train.job import load_corpus
 from notevec.train.simd import prefetch
 
 CELL = np.dtype([("row", np.int32), ("column", np.int32), ("count", np.float32)])
@@ -81,3 +84,7 @@ def _count_rows(
             sums[column] = 0
         row += 1
     return row, filled
+
+
+def write_cooccurrences(*, corpus_folder: Path, window: int, min_count: int, output: Path) -> None:
+    np.save(output, count_cooccurrences(load_corpus(corpus_folder, min_count), window=window, min_count=min_count))

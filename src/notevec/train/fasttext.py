@@ -41,3 +41,7 @@ def train(corpus: TokenCorpus, settings: FastText, seed: int) -> Trained:
     _compose(table.ctypes.data + part_rows * table.strides[0], part_offsets, vectors)
     subwords = Subwords(settings.min_n, settings.max_n, settings.bucket, used, table[row_of, :width])
     return Trained(Embedding(words, vectors[:, :width], subwords), losses)
+
+
+def warm_up(corpus: TokenCorpus) -> None:
+    train(corpus, FastText(epochs=1), 0)

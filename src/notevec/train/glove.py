@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from notevec.config.methods import GloVe
+from notevec.corpus.tokens import TokenCorpus
 from notevec.embedding.vectors import Embedding
 from notevec.jit import inner, kernel
 from notevec.train import portable
-from notevec.train.cooccurrence import Cells
+from notevec.train.cooccurrence import Cells, count_cooccurrences
 from notevec.train.portable import below, clip, inverse_root, random_bits
 from notevec.train.result import Trained, check_loss
 from notevec.train.simd import LANES, VECTOR_BYTES, aligned_rows, fma, load, multiply, prefetch, splat, store, total
@@ -132,3 +133,7 @@ def train(words: list[str], cells: Cells, settings: GloVe, seed: int) -> Trained
         check_loss(losses)
     vectors = (weights[:size] + weights[size:]).reshape(size, -1)[:, :width]
     return Trained(Embedding(words, vectors), losses)
+
+
+def warm_up(corpus: TokenCorpus) -> None:
+    train(corpus.words, count_cooccurrences(corpus, window=1, min_count=1), GloVe(epochs=1), 0)

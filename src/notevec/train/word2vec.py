@@ -15,3 +15,7 @@ def train(corpus: TokenCorpus, settings: Word2Vec, seed: int) -> Trained:
     table = initial_rows(len(words), settings.vector_size, rng)
     losses = fit(corpus, settings, table, rng)
     return Trained(Embedding(words, table[:, : settings.vector_size]), losses)
+
+
+def warm_up(corpus: TokenCorpus) -> None:
+    train(corpus, Word2Vec(epochs=1), 0)

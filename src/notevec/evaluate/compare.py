@@ -1,0 +1,49 @@
+"""From every model's per-item results to the study's tables."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from notevec.config.grid import Model
+from notevec.evaluate import leaderboard, scores
+from notevec.evaluate.items import load_items
+from notevec.evaluate.labels import model_labels
+from notevec.evaluate.results import HEADLINES, Results, Scorer
+from notevec.layout import Layout
+from notevec.tables import write_table
+
+
+def compare_models(
+    *, layout: Layout, models: Mapping[str, Model], seeds: Sequence[int], ranked: Collection[str],
+    not_fetched: Mapping[str, str], synthetic: Collection[str],
+) -> None:  # fmt: skip
+    """Write scores.csv, leaderboard.csv and overlap.csv. `ranked` names the benchmarks that count."""
+    rows: list[scores.Row] = []
+    board: list[dict[str, Any]] = []
+    best: dict[str, tuple[str, Results]] = {}
+    labels = model_labels(models)
+    corpora = sorted({model.corpus for model in models.values()})
+    scorers = [Scorer(name, items) for name, items in load_items(layout.items(corpora[0])).items()]
+    for corpus in corpora:
+        loaded = {name: dict(np.load(layout.item_scores(name))) for name in models if models[name].corpus == corpus}
+        sound = {name: results for name, results in loaded.items() if results}
+        failed = [name for name in loaded if name not in sound]
+        for scorer in scorers:
+            rows.extend(scores.score_rows(scorer, sound, seeds, ("own", "common", "subword")))
+            facts = scorer.name, scorer.items.kind, scorer.headline, scorer.size
+            rows.extend(scores.unscored_row(name, *facts, "failed") for name in failed)
+        for benchmark, kind in not_fetched.items():
+            rows.extend(scores.unscored_row(name, benchmark, kind, HEADLINES[kind], None, "not_fetched") for name in loaded)
+        ranking = list(leaderboard.rank_models([scorer for scorer in scorers if scorer.name in ranked], sound))
+        if ranking:
+            best[corpus] = ranking[0]["model"], sound[ranking[0]["model"]]
+        ranking += [{"model": name, "in_best_set": False, "status": "failed"} for name in failed]
+        board += [row | {"corpus": corpus, "label": labels[row["model"]], "synthetic": corpus in synthetic} for row in ranking]
+
+    table = pd.DataFrame(rows, columns=scores.COLUMNS).sort_values("model", kind="stable")
+    write_table(layout.table("scores"), table)
+    write_table(layout.table("leaderboard"), pd.DataFrame(board, columns=leaderboard.COLUMNS))
+    overlap = [row for scorer in scorers for row in leaderboard.compare_on_overlap(scorer, best, len(seeds))]
+    write_table(layout.table("overlap"), pd.DataFrame(overlap, columns=leaderboard.OVERLAP_COLUMNS))

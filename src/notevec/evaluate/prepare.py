@@ -1,0 +1,28 @@
+"""Passing benchmark terms through a corpus's own cleaning, once for all its models."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from notevec.corpus.cleaner import Cleaner
+from notevec.evaluate.benchmarks import read_benchmark
+from notevec.evaluate.items import save_items
+from notevec.files import read_lines
+
+BenchmarkFiles = Mapping[str, tuple[str, Path, Sequence[str]]]  # by name: the kind, the file and its columns
+
+
+def clean_terms(terms: Sequence[str], corpus_folder: Path) -> list[list[str]]:
+    cleaner = Cleaner.load(corpus_folder / "cleaning.json")
+    cleaned = cleaner.clean(terms)
+    if cleaner.settings.lowercase:
+        return cleaned
+    # Benchmarks capitalise at will, so take the corpus's commonest way of writing each word.
+    commonest = {word.lower(): word for word in reversed(read_lines(corpus_folder / "words.txt"))}
+    return [[commonest.get(word.lower(), word) for word in term] for term in cleaned]
+
+
+def prepare_benchmarks(*, benchmarks: BenchmarkFiles, corpus_folder: Path, output: Path) -> None:
+    read = {name: read_benchmark(*file) for name, file in benchmarks.items()}
+    cleaned = iter(clean_terms([term for items in read.values() for term in items.terms], corpus_folder))
+    save_items(output, {name: replace(items, cleaned=[next(cleaned) for _ in items.terms]) for name, items in read.items()})

@@ -1,0 +1,46 @@
+"""Where a study's files are. With wildcards for arguments, the same methods give the workflow's patterns."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Layout:
+    study: str
+
+    @property
+    def results(self) -> Path:
+        """Aggregates only: safe to commit."""
+        return Path("results", self.study)
+
+    @property
+    def work(self) -> Path:
+        """As sensitive as the notes."""
+        return Path("work", self.study)
+
+    def table(self, name: str, suffix: str = "csv") -> Path:
+        return self.results / "tables" / f"{name}.{suffix}"
+
+    def notes(self, source: str) -> Path:
+        return self.work / "notes" / f"{source}.parquet"
+
+    def corpus(self, corpus: str) -> Path:
+        return self.work / "corpora" / corpus
+
+    def items(self, corpus: str) -> Path:
+        return self.work / "items" / f"{corpus}.json"
+
+    def cooccurrence(self, corpus: str, window: int | str, min_count: int | str) -> Path:
+        return self.corpus(corpus) / "cooccurrence" / f"window-{window}-min-{min_count}.npy"
+
+    def model(self, model: str, seed: int | str) -> Path:
+        return self.work / "models" / model / f"seed-{seed}"
+
+    def item_scores(self, model: str) -> Path:
+        return self.work / "scores" / f"{model}.npz"
+
+    def shareable(self, corpus: str) -> Path:
+        return self.work / "privacy" / corpus / "shareable.txt"
+
+    def log(self, name: str) -> Path:
+        return self.work / "logs" / f"{name}.log"

@@ -1,0 +1,70 @@
+"""Training one model of the grid from files to files."""
+
+import resource
+import sys
+import time
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from notevec.config.methods import Method
+from notevec.corpus.tokens import TokenCorpus
+from notevec.embedding.storage import save_model
+from notevec.embedding.vectors import Embedding
+from notevec.errors import UserError
+from notevec.files import read_json, write_json
+from notevec.train.result import Diverged, Trained, check_weights
+
+_MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
+
+
+def load_corpus(folder: Path, min_count: int) -> TokenCorpus:
+    corpus = TokenCorpus.load(folder)
+    if corpus.vocabulary_size(min_count) < 2:
+        raise UserError(f"corpus '{folder.name}' has fewer than 2 words that occur {min_count} times; lower min_count, or add notes")
+    if len(corpus.offsets) > len(corpus.tokens):
+        raise UserError(f"corpus '{folder.name}' has no two words in one context; check columns.text and clean.context")
+    return corpus
+
+
+def _train(trainer: str, corpus: TokenCorpus, cells: Path | None, settings: Method, seed: int) -> Trained:
+    """A trainer takes the corpus, or else its words and their co-occurrences."""
+    inputs = [corpus] if cells is None else [corpus.vocabulary(settings.min_count), np.load(cells)]
+    trained: Trained = import_module(trainer).train(*inputs, settings, seed)
+    return trained
+
+
+def warm_up(trainer: str) -> None:
+    """Compile a trainer's kernels, or load them from the cache, by training on a few tokens."""
+    module = import_module(trainer)
+    if hasattr(module, "warm_up"):
+        module.warm_up(TokenCorpus(["a", "b"], np.array([5, 5]), np.arange(10, dtype=np.int32) % 2, np.array([0, 10])))
+
+
+def train_model(*, trainer: str, corpus_folder: Path, cells: Path | None, settings: Method, seed: int, folder: Path) -> None:
+    corpus = load_corpus(corpus_folder, settings.min_count)
+    warm_up(trainer)
+    start = time.perf_counter()
+    try:
+        with np.errstate(all="ignore"):
+            trained, status, reason = _train(trainer, corpus, cells, settings, seed), "ok", ""
+        check_weights(trained.embedding)
+    except Diverged as failure:
+        trained = Trained(Embedding([], np.empty((0, settings.vector_size), np.float32)), [])
+        status, reason = "failed", str(failure)
+    except MemoryError:
+        raise UserError(f"{folder.parent.name} does not fit in memory; lower vector_size, or raise min_count") from None
+    seconds = time.perf_counter() - start
+    description = {
+        "corpus": corpus_folder.name,
+        "parameters": settings.model_dump(),
+        "seed": seed,
+        "status": status,
+        "reason": reason,
+        "losses": [float(f"{loss:.5g}") for loss in trained.losses],
+        "cleaning": read_json(corpus_folder / "cleaning.json"),
+    }
+    save_model(folder, trained.embedding, description)
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    write_json(folder / "timing.json", {"train_seconds": round(seconds, 3), "peak_mb": round(peak / _MAXRSS_PER_MB)})
