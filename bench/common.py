@@ -14,6 +14,15 @@ from notevec.corpus.cleaner import Cleaner
 from notevec.datasets.catalogue import CATALOGUE
 from notevec.evaluate.benchmarks import read_benchmark
 from notevec.notes.read import read_notes
+from notevec.train import cooccurrence, fasttext, glove, word2vec
+
+MODELS = {
+    "skipgram": {"method": "word2vec", "architecture": "skipgram"},
+    "cbow": {"method": "word2vec", "architecture": "cbow"},
+    "fasttext-skipgram": {"method": "fasttext", "architecture": "skipgram"},
+    "fasttext-cbow": {"method": "fasttext", "architecture": "cbow"},
+    "glove": {"method": "glove"},
+}
 
 
 def processor():
@@ -35,6 +44,13 @@ def build(origin, folder, **settings):
     files = {name: [str(path) for path in CATALOGUE[name].paths] for name in corpus.dataset}
     read_notes(corpus.source, files, folder / "raw.parquet")
     build_corpus("bench", folder / "raw.parquet", corpus.clean, 0, folder)
+
+
+def train_native(corpus, settings, seed):
+    if settings.method == "glove":
+        cells = cooccurrence.count_cooccurrences(corpus, window=settings.window, min_count=settings.min_count)
+        return glove.train(corpus.vocabulary(settings.min_count), cells, settings, seed).embedding
+    return {"word2vec": word2vec, "fasttext": fasttext}[settings.method].train(corpus, settings, seed).embedding
 
 
 def cleaned_pairs(names, folder):

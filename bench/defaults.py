@@ -10,21 +10,12 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from common import build, cleaned_pairs, print_table, spearman
+from common import MODELS, build, cleaned_pairs, print_table, spearman, train_native
 
 from notevec.config.methods import METHODS
 from notevec.corpus.tokens import TokenCorpus
-from notevec.embedding.vectors import Embedding
-from notevec.train import cooccurrence, fasttext, glove, word2vec
 
 PAIR_SETS = ["ehr-relb", "mayosrs"]
-MODELS = {
-    "skipgram": {"method": "word2vec", "architecture": "skipgram"},
-    "cbow": {"method": "word2vec", "architecture": "cbow"},
-    "fasttext-skipgram": {"method": "fasttext", "architecture": "skipgram"},
-    "fasttext-cbow": {"method": "fasttext", "architecture": "cbow"},
-    "glove": {"method": "glove"},
-}
 FACTORS = {"window": 2, "epochs": 2, "alpha": 2, "sample": 3, "x_max": 3, "vector_size": 2}
 
 
@@ -40,13 +31,8 @@ def measure(job):
     folder, parameters, seed = job
     corpus, settings = TokenCorpus.load(folder), METHODS[parameters["method"]](**parameters)
     start = time.process_time()
-    if settings.method == "glove":
-        cells = cooccurrence.count_cooccurrences(corpus, window=settings.window, min_count=settings.min_count)
-        trained = glove.train(corpus.vocabulary(settings.min_count), cells, settings, seed)
-    else:
-        trained = {"word2vec": word2vec, "fasttext": fasttext}[settings.method].train(corpus, settings, seed)
+    embedding = train_native(corpus, settings, seed)
     seconds = time.process_time() - start
-    embedding = Embedding(trained.embedding.words, trained.embedding.vectors)
     return *(spearman(embedding, pairs) for pairs in cleaned_pairs(PAIR_SETS, folder).values()), seconds
 
 

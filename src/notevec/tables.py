@@ -12,7 +12,7 @@ DECIMALS = 4
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _TEXT_COLUMNS = (
     "model corpus other benchmark subset label word term neighbour group query pair step status reason caption "
-    "parameter setting best"
+    "parameter setting near grouping family other_model"
 )
 
 

@@ -30,7 +30,7 @@ class Word2Vec(Method):
     alpha: float = Field(0.025, gt=0)
     min_alpha: float = Field(1e-4, gt=0)
 
-    cbow_defaults: ClassVar[dict[str, Any]] = {"alpha": 0.05}
+    cbow_defaults: ClassVar[dict[str, Any]] = {"alpha": 0.05, "window": 40}
 
     @model_validator(mode="before")
     @classmethod

@@ -29,3 +29,7 @@ def model_labels(models: Mapping[str, Model]) -> dict[str, str]:
         for name, own in values.items():
             labels[name] = ", ".join([title, *(_SHORT.get(key, f"{key} {{}}").format(own[key]) for key in varying)])
     return labels
+
+
+def corpus_title(corpus: str, *, synthetic: bool) -> str:
+    return f"{corpus} (synthetic)" if synthetic and "synthetic" not in corpus.lower() else corpus

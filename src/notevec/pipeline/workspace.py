@@ -1,0 +1,34 @@
+"""Keeping work/ private, and results/ free of what the study no longer asks for."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from notevec.files import read_lines, write_lines
+from notevec.layout import Layout
+
+MANIFEST = ".outputs"
+
+
+def make_private(folder: Path) -> None:
+    """For its owner alone, and invisible to git wherever it lies."""
+    folder.mkdir(parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    if not (folder / ".gitignore").exists():
+        write_lines(folder / ".gitignore", ["*"])
+
+
+def prepare_work(layout: Layout) -> None:
+    # A work/ that was there before may hold the user's own files, so only the study's part of it is changed.
+    if not layout.work.parent.exists():
+        make_private(layout.work.parent)
+    make_private(layout.work)
+
+
+def prune_results(layout: Layout, wanted: Iterable[Path]) -> None:
+    """Remove what an earlier run wrote and this one does not. Only a file in the manifest is ever removed."""
+    manifest, root = layout.results / MANIFEST, layout.results.resolve()
+    names = sorted(path.relative_to(layout.results).as_posix() for path in wanted if path.is_relative_to(layout.results))
+    for name in set(read_lines(manifest) if manifest.exists() else ()) - set(names):
+        if (root / name).resolve().is_relative_to(root) and (root / name).is_file():
+            (root / name).unlink()
+    write_lines(manifest, names)
