@@ -48,7 +48,9 @@ def main():
         for name in arguments.models:
             rows = []
             for change in neighbours(MODELS[name]):
-                jobs = [(folder, MODELS[name] | change, 1 + seed) for folder in folders for seed in range(arguments.seeds)]
+                jobs = [
+                    (folder, MODELS[name] | change, 1 + seed) for folder in folders for seed in range(arguments.seeds)
+                ]
                 *scores, seconds = np.mean(list(pool.map(measure, jobs)), axis=0)
                 rows.append([change or "default", *np.round([*scores, np.mean(scores)], 3), f"{seconds:.1f}"])
             print_table([name, *PAIR_SETS, "mean", "seconds"], rows)

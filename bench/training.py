@@ -15,7 +15,16 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from common import MODELS, build, cleaned_pairs, print_table, processor, spearman, train_native, use_one_thread
+from common import (
+    MODELS,
+    build,
+    cleaned_pairs,
+    print_table,
+    processor,
+    spearman,
+    train_native,
+    use_one_thread,
+)
 
 from notevec.config.methods import METHODS
 from notevec.corpus.tokens import TokenCorpus
@@ -31,13 +40,18 @@ GLOVE_PYTHON_DEFAULTS = {"window": 10, "x_max": 100, "epochs": 5, "min_count": 5
 def shorten(folder, size):
     """The first `size` tokens, in lines that gensim reads whole, as arrays and as text."""
     whole = TokenCorpus.load(folder)
-    cuts = [np.arange(start, stop, LONGEST_SENTENCE) for start, stop in zip(whole.offsets, whole.offsets[1:], strict=False)]
+    cuts = [
+        np.arange(start, stop, LONGEST_SENTENCE) for start, stop in zip(whole.offsets, whole.offsets[1:], strict=False)
+    ]
     tokens, starts = np.array(whole.tokens[:size]), np.concatenate(cuts)
     counts = np.bincount(tokens)
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     renumbered = np.zeros(len(counts), np.int32)
     renumbered[order] = np.arange(len(order))
-    words, offsets = [whole.words[word] for word in order], np.append(starts[starts < len(tokens)], len(tokens))
+    words, offsets = (
+        [whole.words[word] for word in order],
+        np.append(starts[starts < len(tokens)], len(tokens)),
+    )
     corpus = TokenCorpus(words, counts[order], renumbered[tokens], offsets)
     corpus.save(folder)
     lines = (" ".join(words[word] for word in line.tolist()) for line in np.split(corpus.tokens, offsets[1:-1]))
@@ -58,7 +72,9 @@ def run_peer(folder, settings, seed, glove_python):
         script = Path(__file__).parents[1] / "scripts" / "glove_python.py"
         subprocess.run([glove_python, script, folder, output, f"--seed={seed}", *options], check=True)
         result = np.load(output)
-        return Embedding(TokenCorpus.load(folder).vocabulary(settings.min_count), result["vectors"]), float(result["seconds"])
+        return Embedding(TokenCorpus.load(folder).vocabulary(settings.min_count), result["vectors"]), float(
+            result["seconds"]
+        )
     model, text = gensim_model(settings, seed), str(folder / "corpus.txt")
     model.build_vocab(corpus_file=text)
     start = time.process_time()
@@ -108,7 +124,13 @@ def main():
     print_table(
         ["model", "defaults", "seconds", "peer's seconds", "speed", "quality", "peer's quality"],
         [
-            [*case, f"{ours:.1f}", f"{peer:.1f}", f"{peer / ours:.1f}x", *(f"{value:.3f}" for value in quality)]
+            [
+                *case,
+                f"{ours:.1f}",
+                f"{peer:.1f}",
+                f"{peer / ours:.1f}x",
+                *(f"{value:.3f}" for value in quality),
+            ]
             for case, (ours, peer), quality in zip(cases, results[0, ..., 0], results[..., 1].mean(axis=0), strict=True)
         ],
     )

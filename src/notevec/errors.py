@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib.util import find_spec
+from pathlib import Path
 
 
 class UserError(Exception):
@@ -22,3 +23,9 @@ def require_extra(module: str, extra: str) -> None:
             f"{module} is not installed; run `pip install '.[{extra}]'` in notevec's checkout, or add "
             f"[{extra}] to the command that installed notevec"
         )
+
+
+def without_home(text: object) -> str:
+    """A home folder's name is its owner's, so messages show it as ~."""
+    home = str(Path.home()).rstrip("/")
+    return str(text).replace(f"{home}/", "~/") if home else str(text)

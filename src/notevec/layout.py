@@ -42,5 +42,9 @@ class Layout:
     def shareable(self, corpus: str) -> Path:
         return self.work / "privacy" / corpus / "shareable.txt"
 
+    def figure(self, name: str, *, shared: bool = True) -> Path:
+        """The figure's data. Its caption and pictures lie beside it."""
+        return (self.results if shared else self.work) / "figures" / f"{name}.csv"
+
     def log(self, name: str) -> Path:
         return self.work / "logs" / f"{name}.log"

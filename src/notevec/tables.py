@@ -27,7 +27,9 @@ def _cell(value: Any) -> Any:
 def write_table(path: Path, table: pd.DataFrame, *, rounded: bool = True) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     table = table.round(DECIMALS) if rounded else table
-    cells = pd.DataFrame({_cell(name): [_cell(value) for value in table[name].tolist()] for name in table}, dtype=object)
+    cells = pd.DataFrame(
+        {_cell(name): [_cell(value) for value in table[name].tolist()] for name in table}, dtype=object
+    )
     write_text(path, cells.to_csv(index=False, lineterminator="\n"))
 
 

@@ -7,6 +7,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from notevec.config.base import Name, Settings, Texts, listed
 from notevec.config.cleaning import Cleaning
 
+SYNTHETIC = "synthetic-clinic"
+
 
 def _as_cells(value: Any) -> list[str]:
     """YAML's null, numbers and booleans as the cells that they stand for."""

@@ -37,4 +37,5 @@ class Figures(Style):
 
     @property
     def style(self) -> Style:
-        return Style.model_validate(self.model_dump(exclude={"maps"}))
+        """With SVG among the formats, since the report is made from it."""
+        return Style.model_validate(self.model_dump(exclude={"maps"}) | {"formats": sorted({*self.formats, "svg"})})

@@ -55,7 +55,9 @@ def _expand_block(block: dict[str, Any], corpora: Sequence[str], where: str) -> 
 
 def expand_grid(blocks: Sequence[dict[str, Any]], corpora: Sequence[str], seeds: int) -> dict[str, Model]:
     """Each distinct model by name."""
-    size = seeds * sum(math.prod(map(len, map(listed, ({"corpora": list(corpora)} | block).values()))) for block in blocks)
+    size = seeds * sum(
+        math.prod(map(len, map(listed, ({"corpora": list(corpora)} | block).values()))) for block in blocks
+    )
     if size > GRID_LIMIT:
         raise UserError(f"the grid holds {size:,} trainings, over the limit of {GRID_LIMIT:,}; shorten its lists")
     models = (model for at, block in enumerate(blocks) for model in _expand_block(block, corpora, f"grid[{at + 1}]"))

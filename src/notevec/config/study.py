@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 import yaml
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
@@ -13,12 +13,16 @@ from notevec.config.figures import Figures
 from notevec.config.grid import Model, expand_grid
 from notevec.errors import UserError
 
+Kind = Literal["pairs", "analogies"]
+
 
 class BenchmarkChoice(Settings):
     """One of the catalogue by name, or the user's own with a kind and a path."""
 
+    KINDS: ClassVar[tuple[str, ...]] = get_args(Kind)
+
     name: Name
-    kind: Literal["pairs", "analogies"] = "pairs"
+    kind: Kind = "pairs"
     path: str | None = None
     optional: bool = False
     rank: bool = True
@@ -48,14 +52,21 @@ class Study(Settings):
     name: Name
     corpora: dict[Name, Corpus] = Field(min_length=1)
     grid: Annotated[list[dict[str, Any]], BeforeValidator(listed)] = Field([{"method": "word2vec"}], min_length=1)
-    seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], BeforeValidator(listed)] = Field([1, 2, 3], min_length=1)
-    benchmarks: Annotated[list[BenchmarkChoice], BeforeValidator(listed)] = Field(_DEFAULT_BENCHMARKS, validate_default=True)  # type: ignore[assignment]
+    seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], BeforeValidator(listed)] = Field(
+        [1, 2, 3], min_length=1
+    )
+    benchmarks: Annotated[list[BenchmarkChoice], BeforeValidator(listed)] = Field(
+        _DEFAULT_BENCHMARKS, validate_default=True
+    )  # type: ignore[assignment]
     privacy: Privacy = Privacy()
     figures: Figures = Figures()
 
     @model_validator(mode="after")
     def _nothing_is_listed_twice(self) -> Self:
-        for key, values in {"seeds": self.seeds, "benchmarks": [choice.name for choice in self.benchmarks]}.items():
+        for key, values in {
+            "seeds": self.seeds,
+            "benchmarks": [choice.name for choice in self.benchmarks],
+        }.items():
             if twice := [value for value in values if values.count(value) > 1]:
                 raise ValueError(f"{key}: {twice[0]} is listed twice; remove one")
         return self
@@ -90,7 +101,9 @@ def read_study_file(path: Path) -> Any:
     try:
         return yaml.load(path.read_bytes(), _StrictLoader)
     except OSError as error:
-        raise UserError(f"{path.name} cannot be opened ({error.strerror}); `notevec init NOTES` writes a study file") from None
+        raise UserError(
+            f"{path.name} cannot be opened ({error.strerror}); `notevec init NOTES` writes a study file"
+        ) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UserError(f"{path.name}, line {line}: {error.problem}; mend the YAML there") from None

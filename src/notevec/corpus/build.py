@@ -60,14 +60,20 @@ def build_corpus(name: str, notes: Path, settings: Cleaning, holdout: float, fol
         text = _counted(counts, "terms", join_phrases(text, cleaner.joins[-1]))
     for _ in range(settings.phrases.passes if settings.phrases else 0):
         assert settings.phrases
-        cleaner.joins.append(learn_phrases(text, settings.phrases, language.stop_words(settings.language, required=False)))
+        cleaner.joins.append(
+            learn_phrases(text, settings.phrases, language.stop_words(settings.language, required=False))
+        )
         text = _counted(counts, "phrases", join_phrases(text, cleaner.joins[-1]))
     for phrases in cleaner.joins:
         aside = join_phrases(aside, phrases)
 
     if not len(text.tokens):
-        step = next(step for step, (left, tokens) in counts.items() if not (left and (tokens or step in ("read", "where"))))
-        raise UserError(f"corpus '{name}' is empty after the step '{step}'; {_CURES.get(step, 'check the notes, or relax that step')}")
+        step = next(
+            step for step, (left, tokens) in counts.items() if not (left and (tokens or step in ("read", "where")))
+        )
+        raise UserError(
+            f"corpus '{name}' is empty after the step '{step}'; {_CURES.get(step, 'check the notes, or relax that step')}"
+        )
     text = _save(text, scan, settings.context, folder)
     if holdout:
         _save(aside, scan, settings.context, folder / "holdout")
@@ -89,7 +95,11 @@ def _save(text: Text, scan: Scan, context: str, folder: Path) -> Text:
     order = pc.sort_indices(ranked, [("count", "descending"), ("word", "ascending")]).to_numpy()
     used = order[: np.count_nonzero(counts)]
     text = text.renumber([text.words[word] for word in used.tolist()], np.argsort(order).astype(np.int32))
-    groups = {"sentence": np.arange(len(text.note), dtype=np.int32), "section": text.passage, "note": text.note}
+    groups = {
+        "sentence": np.arange(len(text.note), dtype=np.int32),
+        "section": text.passage,
+        "note": text.note,
+    }
     corpus = TokenCorpus(text.words, counts[used], text.tokens.view(), text.group_offsets(groups[context]))
     corpus.save(folder)
     _write_text(corpus, folder / "corpus.txt")
@@ -121,4 +131,8 @@ def _kept_notes(facts: pa.Table, original: NDArray[np.int64], held: NDArray[np.b
             for copy in np.flatnonzero(~is_first).tolist():
                 values[original[copy]] = list(dict.fromkeys(values[original[copy]] + values[copy]))
             facts = facts.set_column(place, column, pa.array(values, column.type))
-    return facts.append_column("note", pa.array(np.arange(len(held)))).append_column("holdout", pa.array(held)).filter(is_first)
+    return (
+        facts.append_column("note", pa.array(np.arange(len(held))))
+        .append_column("holdout", pa.array(held))
+        .filter(is_first)
+    )

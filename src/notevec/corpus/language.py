@@ -12,8 +12,40 @@ from notevec.files import read_lines
 
 # Words that only look inflected, and that a general lemmatiser would make into other words.
 _NOT_INFLECTED = frozenset(
-    "aids ards sars mers sids als cns diabetes herpes rabies scabies measles mumps rickets shingles hives ascites "
-    "menses feces faeces caries left wound lens pons biceps triceps quadriceps forceps stapes species series".split()
+    [
+        "aids",
+        "ards",
+        "sars",
+        "mers",
+        "sids",
+        "als",
+        "cns",
+        "diabetes",
+        "herpes",
+        "rabies",
+        "scabies",
+        "measles",
+        "mumps",
+        "rickets",
+        "shingles",
+        "hives",
+        "ascites",
+        "menses",
+        "feces",
+        "faeces",
+        "caries",
+        "left",
+        "wound",
+        "lens",
+        "pons",
+        "biceps",
+        "triceps",
+        "quadriceps",
+        "forceps",
+        "stapes",
+        "species",
+        "series",
+    ]
 )
 
 
@@ -50,7 +82,9 @@ def lemmatiser(language: str, acronyms: Collection[str]) -> Callable[[str], str]
     try:
         lemmas = DefaultDictionaryFactory().get_dictionary(language)
     except ValueError:
-        raise UserError(f"there are no lemmas for the language '{language}'; use a code such as en, es, fr or pl") from None
+        raise UserError(
+            f"there are no lemmas for the language '{language}'; use a code such as en, es, fr or pl"
+        ) from None
     kept = {*acronyms, *(_NOT_INFLECTED if language == "en" else ())}
 
     # The dictionary alone: rules for unknown words would clip drug names and Latin.

@@ -5,9 +5,7 @@ RE2 takes linear time on any input. Where a pattern has a group, that group is k
 
 PLACEHOLDER = "<deid>"
 
-_KINDS = (
-    "NAME|PATIENT|DOCTOR|PERSON|DATE|DATE_TIME|AGE|HOSPITAL|LOCATION|ADDRESS|CITY|PHONE|EMAIL|ID|MRN|PHI|REDACTED|REMOVED"
-)
+_KINDS = "NAME|PATIENT|DOCTOR|PERSON|DATE|DATE_TIME|AGE|HOSPITAL|LOCATION|ADDRESS|CITY|PHONE|EMAIL|ID|MRN|PHI|REDACTED|REMOVED"
 PLACEHOLDERS = "|".join(
     [
         r"\[\*\*[^\[\]]*\*\*\]",  # MIMIC-III
@@ -62,7 +60,9 @@ _WORD = rf"{_PARTICLES}{_CAPITAL}{_REST}+"
 _INITIALS = rf"(?:{_CAPITAL}(?:\. ?| ))*"
 _MIXED = rf"{_INITIALS}{_PARTICLES}{_CAPITAL}{_REST}*[a-z\x{{df}}-\x{{17f}}]{_REST}*"
 _NAME = rf"{_INITIALS}{_WORD}(?:(?: {_MIXED}){{1,2}}| {_INITIALS}{_CAPITAL}{_REST}{{3,}})?"
-_TITLES = r"Drs?|DRS?|Dra|Mr|Mrs|MRS|Ms|Mx|Miss|Prof|PROF|Professor|Doctor|Doctora|Nurse|Sra?|Srta|Mme|Mlle|Herr|Frau|Pani?"
+_TITLES = (
+    r"Drs?|DRS?|Dra|Mr|Mrs|MRS|Ms|Mx|Miss|Prof|PROF|Professor|Doctor|Doctora|Nurse|Sra?|Srta|Mme|Mlle|Herr|Frau|Pani?"
+)
 _NAME_LABEL = r"(?i:name|signed|(?:signed|dictated|authored|cosigned) by|attending|surgeon)"
 
 # (mask, pattern), applied in this order.
@@ -71,7 +71,10 @@ IDENTIFIERS = {
     "dates": [("<date>", rf"()\b(?:{'|'.join(_DATES)})\b")],
     "phones": [("<phone>", rf"({_PHONE_LABEL})\+?\(?\d[\d ().-]{{3,16}}\d|{'|'.join(_PHONES)}")],
     "record_numbers": [
-        ("<id>", rf"({_RECORD_LABEL}){_RECORD_NUMBER}|\b\d{{3}}-\d\d-\d{{4}}\b|\b[A-Za-z]{{0,4}}-?\d{{7,}}[A-Za-z]{{0,2}}\b")
+        (
+            "<id>",
+            rf"({_RECORD_LABEL}){_RECORD_NUMBER}|\b\d{{3}}-\d\d-\d{{4}}\b|\b[A-Za-z]{{0,4}}-?\d{{7,}}[A-Za-z]{{0,2}}\b",
+        )
     ],
     "names": [
         (
@@ -81,6 +84,9 @@ IDENTIFIERS = {
         ),
         # MR and MS are also diseases, and ms a unit: after them only a name in the same letter case counts.
         ("<person>", rf"(\bM[RS]\.{_GAP}){_CAPITAL}{{3,}}(?:['-]{_CAPITAL}+)*"),
-        ("<person>", rf"(\b(?:(?i:dr|mrs)\.?|Mr\.?|Ms\.|mr\.|prof\.){_GAP}|[a-z,.] ms\. ){_LETTER}{_REST}{{2,}}"),
+        (
+            "<person>",
+            rf"(\b(?:(?i:dr|mrs)\.?|Mr\.?|Ms\.|mr\.|prof\.){_GAP}|[a-z,.] ms\. ){_LETTER}{_REST}{{2,}}",
+        ),
     ],
 }

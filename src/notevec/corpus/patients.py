@@ -32,7 +32,10 @@ def drop_copied_forward(text: Text, patient: NDArray[np.int64], rank: NDArray[np
 
 @kernel
 def _hash_sentences(
-    tokens: NDArray[np.int32], offsets: NDArray[np.int64], sentences: NDArray[np.int64], salts: NDArray[np.int64]
+    tokens: NDArray[np.int32],
+    offsets: NDArray[np.int64],
+    sentences: NDArray[np.int64],
+    salts: NDArray[np.int64],
 ) -> NDArray[np.uint64]:
     hashes = np.empty(len(sentences), np.uint64)
     for index, sentence in enumerate(sentences):
@@ -54,7 +57,11 @@ def count_patients(text: Text, patient: NDArray[np.int64]) -> NDArray[np.int64]:
 
 @kernel
 def _count_owners(
-    tokens: NDArray[np.int32], offsets: NDArray[np.int64], order: NDArray[np.int64], owner: NDArray[np.int64], words: int
+    tokens: NDArray[np.int32],
+    offsets: NDArray[np.int64],
+    order: NDArray[np.int64],
+    owner: NDArray[np.int64],
+    words: int,
 ) -> NDArray[np.int64]:
     counts, last = np.zeros(words, np.int64), np.full(words, -2, np.int64)
     for sentence in order:

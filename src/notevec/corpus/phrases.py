@@ -18,7 +18,10 @@ _CHUNK = 2**24
 def learn_phrases(text: Text, settings: Phrases, function_words: Collection[str]) -> dict[str, str]:
     """Pairs that follow each other within a sentence far more often than chance (Bouma 2009)."""
     counts, size = text.counts(), len(text.words)
-    content = [len(word) > 1 and word not in function_words and not is_mask(word) and bool(drop_number(word)) for word in text.words]
+    content = [
+        len(word) > 1 and word not in function_words and not is_mask(word) and bool(drop_number(word))
+        for word in text.words
+    ]
     usable = np.array(content, np.bool_) & (counts >= settings.min_count)
     keys, together = np.empty(0, np.int64), np.empty(0)
     for start in range(0, len(text.tokens) - 1, _CHUNK):

@@ -63,7 +63,8 @@ def scan_notes(notes: Path, cleaner: Cleaner) -> Scan:
             totals["duplicates"] += len(numbers), _count_chunks(column.filter(is_first))
 
         passages, owners, names = split_sections(
-            cleaner.normalise([text for text, first in zip(texts, is_first, strict=True) if first]), settings.headings
+            cleaner.normalise([text for text, first in zip(texts, is_first, strict=True) if first]),
+            settings.headings,
         )
         if settings.sections:
             wanted = np.isin(names, settings.sections)

@@ -68,7 +68,9 @@ def split_sections(texts: pa.Array, own_headings: Mapping[str, Sequence[str]]) -
     # Alone on a line and in lower case, the word is more likely the wrapped end of a sentence.
     capitals = "|".join(re.escape(key[0].upper()) + f"(?i:{re.escape(key[1:])})" for key in sections)
     marked = pc.replace_substring_regex(
-        texts, rf"(?m)(?:^[ \t#*]*|\. +)(?i:{either})[ \t*]*:|^[ \t#*]*(?:{capitals})[ \t*]*$", SECTION_START + r"\0"
+        texts,
+        rf"(?m)(?:^[ \t#*]*|\. +)(?i:{either})[ \t*]*:|^[ \t#*]*(?:{capitals})[ \t*]*$",
+        SECTION_START + r"\0",
     )
     passages = pc.split_pattern(marked, SECTION_START)
     flat, note = passages.flatten(), pc.list_parent_indices(passages).to_numpy()

@@ -37,7 +37,10 @@ def read_terms(path: Path) -> list[Entry]:
             rows = rows[at + 1 :]
             break
     entries = [
-        Entry(number, *(cells[places[role]] if places.get(role, len(cells)) < len(cells) else "" for role in range(3)))
+        Entry(
+            number,
+            *(cells[places[role]] if places.get(role, len(cells)) < len(cells) else "" for role in range(3)),
+        )
         for number, cells in rows
     ]
     return [entry for entry in entries if entry.term]

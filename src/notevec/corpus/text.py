@@ -42,7 +42,13 @@ class Text:
         """Only the sentences in `keep`."""
         tokens = np.empty(np.diff(self.offsets)[keep].sum(), np.int32) if copy else self.tokens
         offsets = _move(self.tokens, self.offsets, keep, np.arange(len(self.words), dtype=np.int32), tokens)
-        return Text(self.words, tokens[: offsets[-1]], offsets[np.append(True, keep)], self.note[keep], self.passage[keep])
+        return Text(
+            self.words,
+            tokens[: offsets[-1]],
+            offsets[np.append(True, keep)],
+            self.note[keep],
+            self.passage[keep],
+        )
 
     def group_offsets(self, group: NDArray[np.int32]) -> NDArray[np.int64]:
         """Offsets of the runs of sentences that share a value of `group`, without the empty ones."""

@@ -21,8 +21,38 @@ _CACHE_LIMIT = 2_000_000  # distinct chunks
 _SHORT_LINE = 30  # characters; wrapped lines are longer
 NEWLINE, STOP, ABBREVIATION, CAPITALISED, UPPER, BULLET, LABEL = (1 << bit for bit in range(7))
 
-_NEVER_END = frozenset("dr drs dra mr mrs prof sr sra st vs e.g i.e cf approx fig".split())
-_MAY_END = frozenset("ms no pt etc al tab tabs cap inj sig mg ml cc hr hrs min sec wk yr yrs oz lb lbs prn jr".split())
+_NEVER_END = frozenset(
+    ["dr", "drs", "dra", "mr", "mrs", "prof", "sr", "sra", "st", "vs", "e.g", "i.e", "cf", "approx", "fig"]
+)
+_MAY_END = frozenset(
+    [
+        "ms",
+        "no",
+        "pt",
+        "etc",
+        "al",
+        "tab",
+        "tabs",
+        "cap",
+        "inj",
+        "sig",
+        "mg",
+        "ml",
+        "cc",
+        "hr",
+        "hrs",
+        "min",
+        "sec",
+        "wk",
+        "yr",
+        "yrs",
+        "oz",
+        "lb",
+        "lbs",
+        "prn",
+        "jr",
+    ]
+)
 _DOTTED = re.compile(r"(?:[a-z]|\d+h?)(?:\.(?:[a-z]{1,2}|\d+h))+|[a-z]|q\.\d+")
 _BULLET = re.compile(r"\(?(?:\d\d?|[a-z])[.)]|[-*•·–#>]+|[-*•#]\w.*")
 

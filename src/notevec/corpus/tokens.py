@@ -37,5 +37,7 @@ class TokenCorpus:
 
     @classmethod
     def load(cls, folder: Path) -> "TokenCorpus":
-        arrays = [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in ("counts", "tokens", "offsets")]
+        arrays = [
+            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in ("counts", "tokens", "offsets")
+        ]
         return cls(read_lines(folder / "words.txt"), *arrays)

@@ -34,7 +34,10 @@ def _find_rivals(
             for start in range(0, cosines.shape[1], _RUN):
                 if found[TOP - 1] != NO_RIVAL:
                     break
-                a, b = cosines[asked[item, 0], start : start + _RUN], cosines[asked[item, 1], start : start + _RUN]
+                a, b = (
+                    cosines[asked[item, 0], start : start + _RUN],
+                    cosines[asked[item, 1], start : start + _RUN],
+                )
                 c = cosines[asked[item, 2], start : start + _RUN]
                 # A run without a rival, which is nearly every run, costs one branch-free vector loop.
                 beaten = np.uint64(0)

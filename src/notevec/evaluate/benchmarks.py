@@ -10,10 +10,11 @@ from typing import Any
 from notevec.config.corpus import TableFile
 from notevec.errors import UserError
 from notevec.evaluate.items import Items
-from notevec.notes.formats import JSON, PARQUET, read_grid, reading
+from notevec.notes.files import JSON, PARQUET, format_of
+from notevec.notes.formats import read_grid, reading
 from notevec.notes.sources import table_with
 from notevec.notes.table import cell_text
-from notevec.notes.textfile import format_of, open_text
+from notevec.notes.textfile import open_text
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
@@ -50,10 +51,15 @@ def _pair_rows(path: Path, columns: Sequence[str]) -> list[tuple[int, list[str]]
     first = next((at for at, (_, cells) in enumerate(rows) if _is_pair(cells)), len(rows))
     headers = [cells for _, cells in rows[:first] if len(cells) >= 3]
     # Only one row above the pairs can be the header; after it, a row without a score is a mistake.
-    start = next((at + 1 for at, (_, cells) in enumerate(rows[:first]) if len(cells) >= 3 and cells == headers[-1]), first)
+    start = next(
+        (at + 1 for at, (_, cells) in enumerate(rows[:first]) if len(cells) >= 3 and cells == headers[-1]),
+        first,
+    )
     for number, cells in rows[start:]:
         if len(cells) == 4 and cells[2].isdigit() and cells[3].isdigit() and (not headers or len(headers[-1]) < 4):
-            raise UserError(f"{path.name}, row {number}: the score may be split at a decimal comma; use a point, or add a header")
+            raise UserError(
+                f"{path.name}, row {number}: the score may be split at a decimal comma; use a point, or add a header"
+            )
     return [(number, cells) for number, cells in rows[start:] if cells not in headers] if first < len(rows) else []
 
 
@@ -88,7 +94,9 @@ def _read_analogies(path: Path) -> Items:
                 items.append(line.split())
                 sections.append(section)
             elif line.strip():
-                raise UserError(f"{path.name}, row {number}: expected four words or ': section'; mend or remove the row")
+                raise UserError(
+                    f"{path.name}, row {number}: expected four words or ': section'; mend or remove the row"
+                )
     return Items.of("analogies", items, sections=sections)
 
 
@@ -100,7 +108,9 @@ def read_relations(path: Path) -> dict[str, list[tuple[str, str]]]:
     for number, row in table.rows:
         relation, source, target = (cell_text(row[place]).strip() for place in places)
         if not (relation and source and target):
-            raise UserError(f"{path.name}, row {number}: a relation, source or target is missing; mend or remove the row")
+            raise UserError(
+                f"{path.name}, row {number}: a relation, source or target is missing; mend or remove the row"
+            )
         relations[relation][source, target] = None
     return {relation: list(pairs) for relation, pairs in relations.items()}
 

@@ -35,12 +35,16 @@ def compare_models(
             facts = scorer.name, scorer.items.kind, scorer.headline, scorer.size
             rows.extend(scores.unscored_row(name, *facts, "failed") for name in failed)
         for benchmark, kind in not_fetched.items():
-            rows.extend(scores.unscored_row(name, benchmark, kind, HEADLINES[kind], None, "not_fetched") for name in loaded)
+            rows.extend(
+                scores.unscored_row(name, benchmark, kind, HEADLINES[kind], None, "not_fetched") for name in loaded
+            )
         ranking = list(leaderboard.rank_models([scorer for scorer in scorers if scorer.name in ranked], sound))
         if ranking:
             best[corpus] = ranking[0]["model"], sound[ranking[0]["model"]]
         ranking += [{"model": name, "in_best_set": False, "status": "failed"} for name in failed]
-        board += [row | {"corpus": corpus, "label": labels[row["model"]], "synthetic": corpus in synthetic} for row in ranking]
+        board += [
+            row | {"corpus": corpus, "label": labels[row["model"]], "synthetic": corpus in synthetic} for row in ranking
+        ]
 
     table = pd.DataFrame(rows, columns=scores.COLUMNS).sort_values("model", kind="stable")
     write_table(layout.table("scores"), table)

@@ -28,11 +28,23 @@ def write_model_tables(*, layout: Layout, models: Mapping[str, Model], seeds: Se
             losses += [(name, seed, epoch, loss) for epoch, loss in enumerate(description["losses"], 1)]
             timings.append({"model": name, "seed": seed} | read_json(layout.model(name, seed) / "timing.json"))
         rows.append(
-            {"model": name, "corpus": model.corpus, "method": model.settings.method, "engine": model.settings.engine}
+            {
+                "model": name,
+                "corpus": model.corpus,
+                "method": model.settings.method,
+                "engine": model.settings.engine,
+            }
             | {"status": "failed" if reasons else "ok", "repeatable": model.settings.repeatable}
             | {"reason": reasons[0] if reasons else "", "family": family(model.settings)}
             | model.settings.model_dump()
         )
     write_table(layout.table("models"), pd.DataFrame(rows), rounded=False)
-    write_table(layout.table("losses"), pd.DataFrame(losses, columns=["model", "seed", "epoch", "loss"]), rounded=False)
-    write_table(layout.results / "timings.csv", pd.DataFrame(timings, columns=["model", "seed", "train_seconds", "peak_mb"]))
+    write_table(
+        layout.table("losses"),
+        pd.DataFrame(losses, columns=["model", "seed", "epoch", "loss"]),
+        rounded=False,
+    )
+    write_table(
+        layout.results / "timings.csv",
+        pd.DataFrame(timings, columns=["model", "seed", "train_seconds", "peak_mb"]),
+    )

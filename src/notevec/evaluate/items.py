@@ -20,7 +20,13 @@ class Items:
     cleaned: list[list[str]] = field(default_factory=list)  # each term after the corpus's cleaning
 
     @classmethod
-    def of(cls, kind: str, items: Sequence[Sequence[str]], ratings: Sequence[float] = (), sections: Sequence[str] = ()) -> "Items":
+    def of(
+        cls,
+        kind: str,
+        items: Sequence[Sequence[str]],
+        ratings: Sequence[float] = (),
+        sections: Sequence[str] = (),
+    ) -> "Items":
         places: dict[str, int] = {}
         rows = [[places.setdefault(term, len(places)) for term in item] for item in items]
         return cls(kind, list(places), rows, list(ratings), list(sections))
@@ -32,7 +38,15 @@ class Items:
 
 
 def save_items(path: Path, benchmarks: dict[str, Items]) -> None:
-    write_text(path, canonical([[name, {key.name: getattr(items, key.name) for key in fields(items)}] for name, items in benchmarks.items()]))
+    write_text(
+        path,
+        canonical(
+            [
+                [name, {key.name: getattr(items, key.name) for key in fields(items)}]
+                for name, items in benchmarks.items()
+            ]
+        ),
+    )
 
 
 def load_items(path: Path) -> dict[str, Items]:

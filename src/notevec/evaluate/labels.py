@@ -6,7 +6,13 @@ from collections.abc import Mapping
 from notevec.config.grid import Model
 from notevec.config.methods import Method
 
-_NAMES = {"fasttext": "fastText", "glove": "GloVe", "skipgram": "skip-gram", "cbow": "CBOW", "ppmi-svd": "PPMI-SVD"}
+_NAMES = {
+    "fasttext": "fastText",
+    "glove": "GloVe",
+    "skipgram": "skip-gram",
+    "cbow": "CBOW",
+    "ppmi-svd": "PPMI-SVD",
+}
 _SHORT = {"vector_size": "{}-d", "epochs": "{} epochs"}
 
 

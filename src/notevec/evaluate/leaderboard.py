@@ -10,10 +10,39 @@ from notevec.evaluate.estimates import Estimate, combine, pooled_intervals
 from notevec.evaluate.results import MIN_ITEMS, Results, Scorer, covered
 from notevec.evaluate.selection import best_set, cross_validated_best
 
-COLUMNS = (
-    "model corpus rank score in_best_set ci_low ci_high cross_validated label benchmarks n_used n_total seeds status synthetic"
-).split()
-OVERLAP_COLUMNS = "benchmark metric corpus other model other_model n_used n_total value other_value difference ci_low ci_high status".split()
+COLUMNS = [
+    "model",
+    "corpus",
+    "rank",
+    "score",
+    "in_best_set",
+    "ci_low",
+    "ci_high",
+    "cross_validated",
+    "label",
+    "benchmarks",
+    "n_used",
+    "n_total",
+    "seeds",
+    "status",
+    "synthetic",
+]
+OVERLAP_COLUMNS = [
+    "benchmark",
+    "metric",
+    "corpus",
+    "other",
+    "model",
+    "other_model",
+    "n_used",
+    "n_total",
+    "value",
+    "other_value",
+    "difference",
+    "ci_low",
+    "ci_high",
+    "status",
+]
 MIN_OVERLAP = 30
 
 
@@ -54,8 +83,18 @@ def compare_on_overlap(scorer: Scorer, best: Mapping[str, tuple[str, Results]], 
         sides = [scorer.headline_values([side], "own")[0] for side in (results, other_results)]
         values = np.array([np.broadcast_to(side, (seeds, scorer.size)) for side in sides])
         overlap = covered(values).all(axis=0)
-        row: dict[str, Any] = {"benchmark": scorer.name, "metric": scorer.headline, "corpus": corpus, "other": other}
-        row |= {"model": name, "other_model": other_name, "n_used": int(overlap.sum()), "n_total": scorer.size}
+        row: dict[str, Any] = {
+            "benchmark": scorer.name,
+            "metric": scorer.headline,
+            "corpus": corpus,
+            "other": other,
+        }
+        row |= {
+            "model": name,
+            "other_model": other_name,
+            "n_used": int(overlap.sum()),
+            "n_total": scorer.size,
+        }
         if overlap.sum() < MIN_OVERLAP:
             yield row | {"status": "too_few_items"}
             continue

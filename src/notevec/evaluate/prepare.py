@@ -25,4 +25,7 @@ def clean_terms(terms: Sequence[str], corpus_folder: Path) -> list[list[str]]:
 def prepare_benchmarks(*, benchmarks: BenchmarkFiles, corpus_folder: Path, output: Path) -> None:
     read = {name: read_benchmark(*file) for name, file in benchmarks.items()}
     cleaned = iter(clean_terms([term for items in read.values() for term in items.terms], corpus_folder))
-    save_items(output, {name: replace(items, cleaned=[next(cleaned) for _ in items.terms]) for name, items in read.items()})
+    save_items(
+        output,
+        {name: replace(items, cleaned=[next(cleaned) for _ in items.terms]) for name, items in read.items()},
+    )

@@ -28,7 +28,9 @@ _POISSON = np.searchsorted(
 def _unit_weights(key: str) -> NDArray[np.uint8]:
     draws = np.frombuffer(hashlib.shake_128(key.encode()).digest(2 * (REPLICATES + SPLITS)), "<u2")
     side = draws[REPLICATES:] % 2
-    return np.concatenate([[1], _POISSON[draws[:REPLICATES]], np.column_stack([side, 1 - side]).ravel()]).astype(np.uint8)
+    return np.concatenate([[1], _POISSON[draws[:REPLICATES]], np.column_stack([side, 1 - side]).ravel()]).astype(
+        np.uint8
+    )
 
 
 def _numbered(keys: list[str]) -> tuple[list[str], NDArray[np.int64]]:
@@ -85,5 +87,7 @@ class Design:
         The second adds the covariance of pairs that share a term (Fafchamps and Gubert 2007).
         """
         assert self.terms is not None
-        by_pair, by_term = (((_membership(groups) @ influence.T) ** 2).sum(axis=0) for groups in (self.units, self.terms))
+        by_pair, by_term = (
+            ((_membership(groups) @ influence.T) ** 2).sum(axis=0) for groups in (self.units, self.terms)
+        )
         return by_pair, by_term - by_pair

@@ -34,7 +34,9 @@ class Scorer:
         sections = np.array(self.items.sections)
         return {name: sections == name for name in dict.fromkeys(self.items.sections) if name != "all"}
 
-    def per_item(self, models: Sequence[Results], view: str, *, headline_only: bool = False) -> dict[str, NDArray[np.float32]]:
+    def per_item(
+        self, models: Sequence[Results], view: str, *, headline_only: bool = False
+    ) -> dict[str, NDArray[np.float32]]:
         """By metric, models by seeds by items, with NaN for what is not covered.
 
         In the `common` view, analogies are answered from the words that all these models have.

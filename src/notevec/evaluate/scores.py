@@ -10,7 +10,21 @@ from numpy.typing import NDArray
 from notevec.evaluate.estimates import pooled_intervals, seed_intervals
 from notevec.evaluate.results import MIN_ITEMS, Mask, Results, Scorer, covered
 
-COLUMNS = "model seed task benchmark subset items metric value ci_low ci_high n_used n_total status".split()
+COLUMNS = [
+    "model",
+    "seed",
+    "task",
+    "benchmark",
+    "subset",
+    "items",
+    "metric",
+    "value",
+    "ci_low",
+    "ci_high",
+    "n_used",
+    "n_total",
+    "status",
+]
 Row = tuple[Any, ...]
 
 
@@ -32,10 +46,26 @@ def _rows(
         for name, model_bounds in zip(names, bounds.tolist(), strict=True):
             for seed, (value, low, high) in zip([None, *seeds], model_bounds, strict=True):
                 status = "ok" if value == value else "no_variation" if estimates else "too_few_items"
-                yield name, seed, scorer.items.kind, scorer.name, subset, view, metric, value, low, high, used, total, status
+                yield (
+                    name,
+                    seed,
+                    scorer.items.kind,
+                    scorer.name,
+                    subset,
+                    view,
+                    metric,
+                    value,
+                    low,
+                    high,
+                    used,
+                    total,
+                    status,
+                )
 
 
-def score_rows(scorer: Scorer, models: Mapping[str, Results], seeds: Sequence[int], views: Sequence[str]) -> Iterator[Row]:
+def score_rows(
+    scorer: Scorer, models: Mapping[str, Results], seeds: Sequence[int], views: Sequence[str]
+) -> Iterator[Row]:
     """For models of one corpus. Sections get the headline metric alone; only `own` gets every row for each seed."""
     for view in views:
         names = [name for name in models if view != "subword" or f"{scorer.name}/subword" in models[name]]

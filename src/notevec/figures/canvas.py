@@ -21,11 +21,21 @@ from notevec.files import write_text
 
 _MILLIMETRES = {"single": 89.0, "double": 183.0}
 _PALETTES = {
-    "colour": ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"],  # Okabe-Ito
+    "colour": [
+        "#0072B2",
+        "#D55E00",
+        "#009E73",
+        "#CC79A7",
+        "#E69F00",
+        "#56B4E9",
+        "#000000",
+        "#999999",
+    ],  # Okabe-Ito
     "grey": ["#000000", "#777777", "#333333", "#999999"] * 2,
 }
 MARKERS = "os^DvP<X>"
 MUTED = "#8c8c8c"
+NOTHING_TO_DRAW = "nothing-to-draw"
 
 
 class Drawing(NamedTuple):
@@ -62,7 +72,9 @@ class Canvas:
         FigureCanvasAgg(figure)
         return figure
 
-    def panels(self, count: int, characters: int, lines: float, extra: float = 0, **shared: Any) -> tuple[Figure, list[Axes]]:
+    def panels(
+        self, count: int, characters: int, lines: float, extra: float = 0, **shared: Any
+    ) -> tuple[Figure, list[Axes]]:
         """As many panels a row as have room for `characters` each."""
         rows = -(-count // max(self.characters // characters, 1))
         figure = self.figure(rows * lines + extra)
@@ -78,7 +90,7 @@ class Canvas:
         """In place of a figure for which there is nothing to draw."""
         figure = self.figure(4)
         figure.text(0.5, 0.5, self.wrap(message), ha="center", va="center", color="#555555")
-        figure.set_gid("nothing-to-draw")
+        figure.set_gid(NOTHING_TO_DRAW)
         return Drawing(figure, message)
 
 
@@ -130,7 +142,11 @@ def render(draw: Draw, data: pd.DataFrame, style: Style, stem: Path) -> None:
             if suffix == "png":
                 pixels = io.BytesIO()
                 figure.savefig(pixels, format="tiff", dpi=style.dpi)
-                small = Image.open(pixels).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+                small = (
+                    Image.open(pixels)
+                    .convert("RGB")
+                    .quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+                )
                 small.save(f"{stem}.png", dpi=(style.dpi, style.dpi))
             else:
                 figure.savefig(f"{stem}.{suffix}", metadata={"CreationDate" if suffix == "pdf" else "Date": None})

@@ -1,12 +1,17 @@
 """A projection of words, with its distortion."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from notevec.figures.canvas import MARKERS, MUTED, Canvas, Drawing
+from notevec.config.figures import Style
+from notevec.figures.canvas import MARKERS, MUTED, Canvas, Drawing, render
 from notevec.figures.labels import place_labels
+from notevec.tables import read_table
 
 NAMES = {"pca": "PCA", "tsne": "t-SNE", "umap": "UMAP", "isomap": "Isomap", "lle": "LLE", "lda": "LDA"}
 _ENLARGED_POINTS = 16
@@ -27,7 +32,10 @@ def _scatter(axes: Axes, data: pd.DataFrame, canvas: Canvas) -> None:
         colour, marker = canvas.colour(number), MARKERS[number % len(MARKERS)]
         axes.plot(members["x"], members["y"], marker, color=colour, ms=2.8, mew=0, label=f" {group}")
     places = data.set_index("word")[["x", "y"]]
-    for column, look in {"near": {"color": MUTED, "ls": ":", "lw": 0.5}, "pair": {"color": "black", "lw": 0.6}}.items():
+    for column, look in {
+        "near": {"color": MUTED, "ls": ":", "lw": 0.5},
+        "pair": {"color": "black", "lw": 0.6},
+    }.items():
         for word, others in zip(data["word"], data[column], strict=True):
             for other in others.split():
                 axes.plot(*places.loc[[word, other]].to_numpy().T, zorder=1, **look)  # type: ignore[arg-type]
@@ -55,8 +63,13 @@ def draw_map(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     legend_columns = max(1, min(4, canvas.characters // (6 + data["group"].str.len().max())))
     legend_rows = -(-data["group"].nunique() // legend_columns)
     figure = canvas.figure(width * (0.68 + 0.3 * bool(enlarged)) + 3 + legend_rows)
-    grid = figure.add_gridspec(1 + bool(enlarged), max(len(enlarged), 1), height_ratios=[0.68, 0.28][: 1 + bool(enlarged)])
-    panels = [figure.add_subplot(grid[0, :]), *(figure.add_subplot(grid[1, at]) for at in range(len(enlarged)))]
+    grid = figure.add_gridspec(
+        1 + bool(enlarged), max(len(enlarged), 1), height_ratios=[0.68, 0.28][: 1 + bool(enlarged)]
+    )
+    panels = [
+        figure.add_subplot(grid[0, :]),
+        *(figure.add_subplot(grid[1, at]) for at in range(len(enlarged))),
+    ]
     for axes in panels:
         _scatter(axes, data, canvas)
     panels[0].margins(0.06)
@@ -65,13 +78,21 @@ def draw_map(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     subject = f"{NAMES[facts['projection']]} of {len(data)} words of {facts['corpus']}"
     panels[0].set_title(canvas.wrap(f"{subject}: {facts['label']}", 0.85))
     panels[0].set_xlabel(canvas.wrap(_distortion(facts)))
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=legend_columns, markerscale=1.6, handletextpad=0)
+    figure.legend(
+        *panels[0].get_legend_handles_labels(),
+        loc="outside lower center",
+        ncols=legend_columns,
+        markerscale=1.6,
+        handletextpad=0,
+    )
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
 
     ordered = data.sort_values("marked", ascending=False, kind="stable")
     words, marked = ordered["word"].tolist(), ordered["marked"].tolist()
-    labelled = [place_labels(axes, ordered[["x", "y"]].to_numpy(), words, marked, canvas.style.font_size - 1) for axes in panels]
+    labelled = [
+        place_labels(axes, ordered[["x", "y"]].to_numpy(), words, marked, canvas.style.font_size - 1) for axes in panels
+    ]
     notes = [
         f"{subject}, from {facts['label']} (first seed). {labelled[0]} have room for a label.",
         f"Colour and shape show {facts['grouping']}.",
@@ -82,3 +103,8 @@ def draw_map(data: pd.DataFrame, canvas: Canvas) -> Drawing:
         "correlation is Spearman's, between all distances in the full space and on the map.",
     ]
     return Drawing(figure, " ".join(filter(None, notes)))
+
+
+def draw_maps(*, data_files: Sequence[Path], style: Style, folder: Path | None = None) -> None:
+    for path in data_files:
+        render(draw_map, read_table(path), style, (folder or path.parent) / path.stem)

@@ -12,7 +12,10 @@ from notevec.figures.study import StudyTables
 
 _PARAMETERS = list(
     dict.fromkeys(
-        name for method in METHODS.values() for name in method.model_fields if name not in ("method", "engine", "architecture")
+        name
+        for method in METHODS.values()
+        for name in method.model_fields
+        if name not in ("method", "engine", "architecture")
     )
 )
 
@@ -34,10 +37,16 @@ def effect_data(tables: StudyTables) -> pd.DataFrame:
             table = models.pivot_table(index=["family", *others], columns=axis, values="score")
             fullest = table.loc[:, table.notna().iloc[int(table.notna().sum(axis=1).argmax())]].dropna()
             if fullest.shape[1] > 1:
-                rows += [(corpus, family, axis, value, *scores.agg(["mean", "min", "max", "size"])) for value, scores in fullest.items()]
-    return pd.DataFrame(rows, columns=["corpus", "family", "parameter", "value", "score", "lowest", "highest", "models"]).astype({"value": float}).assign(
-        setting=lambda table: table["value"].map(_shown)
-    ).drop(columns="value")
+                rows += [
+                    (corpus, family, axis, value, *scores.agg(["mean", "min", "max", "size"]))
+                    for value, scores in fullest.items()
+                ]
+    return (
+        pd.DataFrame(rows, columns=["corpus", "family", "parameter", "value", "score", "lowest", "highest", "models"])
+        .astype({"value": float})
+        .assign(setting=lambda table: table["value"].map(_shown))
+        .drop(columns="value")
+    )
 
 
 def draw_effects(data: pd.DataFrame, canvas: Canvas) -> Drawing:
@@ -51,7 +60,9 @@ def draw_effects(data: pd.DataFrame, canvas: Canvas) -> Drawing:
         for key, own in rows.groupby(["corpus", "family"], sort=False):
             number = series.index(key)
             places = own["setting"].map(settings.index) + 0.25 * (number - (len(series) - 1) / 2) / len(series)
-            (handles["{}: {}".format(*key)],) = axes.plot(places, own["score"], marker=MARKERS[number % 9], color=canvas.colour(number))
+            (handles["{}: {}".format(*key)],) = axes.plot(
+                places, own["score"], marker=MARKERS[number % 9], color=canvas.colour(number)
+            )
             axes.vlines(places, own["lowest"], own["highest"], color=canvas.colour(number), lw=0.6)
         axes.set_xticks(range(len(settings)), settings)
         axes.set(xlabel=parameter, xlim=(-0.4, len(settings) - 0.6))
@@ -72,7 +83,10 @@ def grid_data(tables: StudyTables) -> pd.DataFrame:
         grids = [models.groupby(list(pair))["score"].max() for pair in combinations(_axes_of(models), 2)]
         if grids:
             best = max(grids, key=lambda grid: (grid.unstack().notna().to_numpy().mean(), grid.std()))
-            rows += [(corpus, family, *best.index.names, *map(_shown, values), score) for *values, score in best.reset_index().to_numpy()]
+            rows += [
+                (corpus, family, *best.index.names, *map(_shown, values), score)
+                for *values, score in best.reset_index().to_numpy()
+            ]
     return pd.DataFrame(rows, columns=["corpus", "family", "down", "across", "row", "column", "score"])
 
 
@@ -83,7 +97,18 @@ def draw_grid(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     figure, panels = canvas.panels(groups.ngroups, 38, 7 + 2 * groups["row"].nunique().max())
     for axes, ((corpus, family), rows) in zip(panels, groups, strict=True):
         grid = rows.pivot(index="row", columns="column", values="score").rename(index=_shown, columns=_shown)
-        sns.heatmap(grid, annot=True, fmt=".3f", cmap=sns.light_palette(canvas.colour(0), as_cmap=True), cbar=False, linewidths=0.5, ax=axes)
+        sns.heatmap(
+            grid,
+            annot=True,
+            fmt=".3f",
+            cmap=sns.light_palette(canvas.colour(0), as_cmap=True),
+            cbar=False,
+            linewidths=0.5,
+            ax=axes,
+        )
         axes.set(title=f"{corpus}\n{family}", ylabel=rows["down"].iloc[0], xlabel=rows["across"].iloc[0])
         axes.tick_params(length=0, labelrotation=0)
-    return Drawing(figure, "The leaderboard's score over two axes of the grid. Each cell shows its best model over any other axes.")
+    return Drawing(
+        figure,
+        "The leaderboard's score over two axes of the grid. Each cell shows its best model over any other axes.",
+    )

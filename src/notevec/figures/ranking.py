@@ -12,7 +12,18 @@ _ONLY_THE_TOP = f" At most {SHOWN} models of a corpus are shown."
 
 
 def forest_data(tables: StudyTables) -> pd.DataFrame:
-    columns = ["corpus", "model", "label", "score", "ci_low", "ci_high", "in_best_set", "n_used", "n_total", "seeds"]
+    columns = [
+        "corpus",
+        "model",
+        "label",
+        "score",
+        "ci_low",
+        "ci_high",
+        "in_best_set",
+        "n_used",
+        "n_total",
+        "seeds",
+    ]
     return tables.ranked.groupby("corpus", sort=False).head(SHOWN)[columns]
 
 
@@ -34,7 +45,10 @@ def draw_forest(data: pd.DataFrame, canvas: Canvas) -> Drawing:
         axes.axvline(rows["score"].iloc[0], color=MUTED, ls=":", lw=0.6, zorder=0)
         axes.set_yticks(range(len(rows)), labels[corpus])
         axes.set_ylim(len(rows) - 0.3, -0.7)
-        axes.set_title(canvas.wrap(f"{corpus}: {rows['n_used'].iloc[0]:,.0f} of {rows['n_total'].iloc[0]:,.0f} items", 0.9), loc="right")
+        axes.set_title(
+            canvas.wrap(f"{corpus}: {rows['n_used'].iloc[0]:,.0f} of {rows['n_total'].iloc[0]:,.0f} items", 0.9),
+            loc="right",
+        )
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
     panels[-1].set_xlabel("score, with 95% interval")
@@ -52,7 +66,10 @@ def draw_forest(data: pd.DataFrame, canvas: Canvas) -> Drawing:
 def comparison_data(tables: StudyTables) -> pd.DataFrame:
     scores = tables.headline_scores("common")
     shown = tables.leaderboard.groupby("corpus", sort=False).head(SHOWN)["model"]
-    return scores.loc[scores["model"].isin(shown), ["corpus", "model", "label", "benchmark", "metric", "value", "n_used", "n_total"]]
+    return scores.loc[
+        scores["model"].isin(shown),
+        ["corpus", "model", "label", "benchmark", "metric", "value", "n_used", "n_total"],
+    ]
 
 
 def draw_comparison(data: pd.DataFrame, canvas: Canvas) -> Drawing:
@@ -66,23 +83,50 @@ def draw_comparison(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     shades = sns.light_palette(canvas.colour(0), as_cmap=True)
     for axes, (corpus, rows) in zip(panels, corpora.items(), strict=True):
         models = rows.drop_duplicates("model")
-        values = rows.pivot(index="model", columns="benchmark", values="value").reindex(index=models["model"], columns=benchmarks)
-        relative = ((values - values.min()) / (values.max() - values.min())).where(values.isna() | (values.nunique() > 1), 0.5)
+        values = rows.pivot(index="model", columns="benchmark", values="value").reindex(
+            index=models["model"], columns=benchmarks
+        )
+        relative = ((values - values.min()) / (values.max() - values.min())).where(
+            values.isna() | (values.nunique() > 1), 0.5
+        )
         sns.heatmap(
             relative, annot=values, fmt=".2f", annot_kws={"size": size}, cmap=shades, vmin=0, vmax=1.25, cbar=False,
             linewidths=0.5, xticklabels=False, yticklabels=False, ax=axes,
         )  # fmt: skip
         for column, used in enumerate(rows.groupby("benchmark")["n_used"].min().reindex(benchmarks, fill_value=0)):
-            axes.text(column + 0.5, len(models) + 0.55, f"{used:,.0f}", ha="center", va="center", size=size, style="italic")
+            axes.text(
+                column + 0.5,
+                len(models) + 0.55,
+                f"{used:,.0f}",
+                ha="center",
+                va="center",
+                size=size,
+                style="italic",
+            )
             if values.iloc[:, column].isna().all():
                 turn = 90 * (len(models) > 3)
-                axes.text(column + 0.5, len(models) / 2, "too few", ha="center", va="center", size=size, color=MUTED, rotation=turn)
+                axes.text(
+                    column + 0.5,
+                    len(models) / 2,
+                    "too few",
+                    ha="center",
+                    va="center",
+                    size=size,
+                    color=MUTED,
+                    rotation=turn,
+                )
         labels = [*models["label"], "items covered"]
         shrink = min(1, 0.55 * canvas.characters / max(map(len, labels)))
         axes.set_yticks([place + 0.5 for place in range(len(labels))], labels, size=canvas.style.font_size * shrink)
         axes.set(ylim=(len(labels), 0), xlabel="", ylabel="", title=corpus)
         axes.tick_params(length=0)
-    panels[-1].set_xticks([place + 0.5 for place in range(len(benchmarks))], benchmarks, rotation=40, ha="right", rotation_mode="anchor")
+    panels[-1].set_xticks(
+        [place + 0.5 for place in range(len(benchmarks))],
+        benchmarks,
+        rotation=40,
+        ha="right",
+        rotation_mode="anchor",
+    )
     return Drawing(
         figure,
         "Each benchmark's score (Spearman's correlation for rated pairs, otherwise accuracy or recall), as the mean over "

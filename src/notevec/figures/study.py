@@ -49,5 +49,3 @@ class StudyTables:
 
     def headline_scores(self, items: str) -> pd.DataFrame:
         return self.scores[self.scores["metric"].isin(HEADLINES) & (self.scores["items"] == items)]
-
-

@@ -81,7 +81,9 @@ def read_fhir(origin: str, resources: Iterator[tuple[int, Resource]]) -> Table:
                 raise UserError(
                     f"{origin}, row {number}: the attachment is not base64 text in its stated charset; export it again"
                 ) from None
-            kinds = [_at(resource, key, "coding", "display") or _at(resource, key, "text") for key in ("type", "category")]
+            kinds = [
+                _at(resource, key, "coding", "display") or _at(resource, key, "text") for key in ("type", "category")
+            ]
             yield number, [
                 resource.get("id"),
                 _reference(resource, "subject"),

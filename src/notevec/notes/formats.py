@@ -14,15 +14,9 @@ from notevec.config.corpus import TableFile
 from notevec.errors import UserError, require_extra, suggest
 from notevec.notes.delimited import HEADER_SEARCH, Recognise, read_delimited
 from notevec.notes.fhir import is_fhir, read_fhir
+from notevec.notes.files import EXCEL, JSON, PARQUET, R_DATA, format_of
 from notevec.notes.table import Rows, Table, cell_text, is_blank
-from notevec.notes.textfile import format_of, open_bytes, open_text
-
-DELIMITED = (".csv", ".tsv", ".tab", ".psv")
-EXCEL = (".xlsx", ".xlsm", ".xls", ".ods")
-JSON = (".jsonl", ".ndjson", ".json")
-PARQUET = (".parquet", ".pq")
-R_DATA = (".rda", ".rdata", ".rds")
-TABLES = DELIMITED + EXCEL + JSON + PARQUET + R_DATA
+from notevec.notes.textfile import open_bytes, open_text
 
 
 @contextmanager
@@ -44,7 +38,9 @@ def _parsing(path: Path, format_name: str) -> Iterator[None]:
     except UserError:
         raise
     except Exception as error:
-        raise UserError(f"{path.name} cannot be read as {format_name} ({type(error).__name__}); export it again") from None
+        raise UserError(
+            f"{path.name} cannot be read as {format_name} ({type(error).__name__}); export it again"
+        ) from None
 
 
 def read_grid(path: Path, options: TableFile, recognise: Recognise) -> Rows:

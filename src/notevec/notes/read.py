@@ -10,11 +10,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from notevec.config.corpus import Join, Source
+from notevec.config.corpus import SYNTHETIC, Join, Source
 from notevec.errors import UserError
 from notevec.notes.dates import parse_dates
+from notevec.notes.files import find_files
 from notevec.notes.rows import KEYS, LABEL, notes_of, row_filter, split_codes
-from notevec.notes.sources import find_files, source_tables, table_with
+from notevec.notes.sources import source_tables, table_with
 from notevec.notes.table import cell_key
 
 BATCH_CHARACTERS = 2**23
@@ -75,7 +76,7 @@ def read_notes(source: Source, dataset_files: dict[str, list[str]], output: Path
         stream = _with_join(stream, join, getattr(source.columns, join.by))
 
     names = [*source.columns.labels, *(name for join in source.join for name in join.columns)]
-    names += ["condition"] * ("synthetic-clinic" in source.dataset)
+    names += ["condition"] * (SYNTHETIC in source.dataset)
     lists = dict.fromkeys(["specialty", "codes", *map(_field_of, names)], pa.list_(pa.string()))
     schema = pa.schema(dict.fromkeys(KEYS, pa.string()) | lists | {"text": pa.string()})
 
@@ -93,7 +94,9 @@ def read_notes(source: Source, dataset_files: dict[str, list[str]], output: Path
         counts = {step: [dropped[step, "notes"], dropped[step, "tokens"]] for step, _ in dropped}
         final = schema.set(at, pa.field("date", pa.timestamp("us"))).with_metadata({"dropped": json.dumps(counts)})
         spool.seek(0)
-        with pq.ParquetWriter(output, final, compression="lz4", use_dictionary=False, write_statistics=False) as parquet:
+        with pq.ParquetWriter(
+            output, final, compression="lz4", use_dictionary=False, write_statistics=False
+        ) as parquet:
             for records in pa.ipc.open_stream(spool):
                 column = pa.array([dates[text] for text in records["date"].to_pylist()], pa.timestamp("us"))
                 parquet.write_batch(records.set_column(at, "date", column))

@@ -29,7 +29,9 @@ def _plain(cell: Any) -> str:
     """Text with one kind of line end, and without the control characters that we use as marks."""
     text = cell_text(cell)
     data = text.encode(errors="replace")
-    if not text.isascii() and data.count(b"?") != text.count("?") or len(data.translate(None, _CONTROL_BYTES)) < len(data):
+    if (not text.isascii() and data.count(b"?") != text.count("?")) or len(data.translate(None, _CONTROL_BYTES)) < len(
+        data
+    ):
         text = _CONTROLS.sub(" ", text)
     return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).strip()
 
@@ -38,10 +40,14 @@ def count_words(text: str) -> int:
     return len(text.encode().split())
 
 
-def notes_of(table: Table, columns: Columns, where: Filter, dropped: Counter[tuple[str, str]]) -> Iterator[dict[str, Any]]:
+def notes_of(
+    table: Table, columns: Columns, where: Filter, dropped: Counter[tuple[str, str]]
+) -> Iterator[dict[str, Any]]:
     """Each kept row as a note. `dropped` counts the notes and tokens that each step took."""
     texts = [table.place(name) for name in columns.text_columns]
-    marks = [f"{SECTION_START}{name}{SECTION_NAME_END}" for name in columns.text] if isinstance(columns.text, dict) else []
+    marks = (
+        [f"{SECTION_START}{name}{SECTION_NAME_END}" for name in columns.text] if isinstance(columns.text, dict) else []
+    )
     named = {role: table.place(name) for role in (*KEYS, "specialty", "codes") if (name := getattr(columns, role))}
     # A patient column is used even when the study leaves it out: the privacy threshold counts patients.
     unnamed = {"id": table.find("id"), "patient": table.find("patient")}
@@ -54,7 +60,9 @@ def notes_of(table: Table, columns: Columns, where: Filter, dropped: Counter[tup
     for number, row in table.rows:
         parts = [_plain(row[place]) for place in texts]
         if sum(map(len, parts)) > NOTE_LIMIT:
-            raise UserError(f"{table.origin}, row {number}: the note is over the limit of {NOTE_LIMIT:,} characters; split it")
+            raise UserError(
+                f"{table.origin}, row {number}: the note is over the limit of {NOTE_LIMIT:,} characters; split it"
+            )
         if in_error is not None and cell_key(row[in_error]).lower() in ("1", "true"):
             step = "marked_as_error"
         elif where and not is_wanted(row):

@@ -1,47 +1,25 @@
 """The tables behind a corpus: users' files and folders, a database, or a public dataset."""
 
 import bz2
-import glob
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from notevec.config.corpus import Columns, Source, TableFile
+from notevec.config.corpus import SYNTHETIC, Columns, Source, TableFile
 from notevec.errors import UserError
 from notevec.notes.database import read_database
-from notevec.notes.formats import TABLES, read_table, reading
+from notevec.notes.files import TEXT_FILES, find_files, format_of
+from notevec.notes.formats import read_table, reading
 from notevec.notes.names import column_key
 from notevec.notes.table import NOTE_LIMIT, Rows, Table, cell_text
-from notevec.notes.textfile import format_of, open_text
+from notevec.notes.textfile import open_text
 
-TEXT_FILES = (".txt", ".text", ".md")
-SYNTHETIC = "synthetic-clinic"
 _DATASET_COLUMNS = {
     "mtsamples": Columns(text=["transcription"], specialty="medical_specialty"),
     "aci-bench": Columns(text=["note"], id="encounter_id"),
     "screening-abstracts": Columns(text=["title", "abstract"]),
 }
-
-
-def find_files(pattern: str) -> list[Path]:
-    """A file, the readable files below a folder, or a glob's matches, in one order everywhere."""
-    path = Path(pattern).expanduser()
-    if path.is_file():
-        return [path]
-    matches = [path] if path.is_dir() else [Path(name) for name in glob.glob(str(path), recursive=True)]  # noqa: PTH207
-    files = {match for match in matches if match.is_file()}
-    for folder in (match for match in matches if match.is_dir()):
-        visible = (file for file in folder.rglob("*") if not re.search(r"(^|/)(\.|~\$)", file.relative_to(folder).as_posix()))
-        below = [file for file in visible if file.is_file()]
-        # A README beside tables is no note, and an index beside text files is no table of notes.
-        tables, texts = ([file for file in below if format_of(file) in kind] for kind in (TABLES, TEXT_FILES))
-        files.update(max(tables, texts, key=lambda group: sum(file.stat().st_size for file in group)))
-    if not files:
-        shown = pattern.replace(str(Path.home()), "~")
-        cause = "holds no tables or text files" if path.is_dir() else "was not found"
-        raise UserError(f"{shown} {cause}; correct the path, which starts at the folder that the run is in")
-    return sorted(files, key=Path.as_posix)
 
 
 def table_with(path: Path, options: TableFile, names: Iterable[str]) -> Table:
@@ -101,7 +79,10 @@ def _dataset_tables(name: str, paths: list[Path], visits: int) -> Iterator[tuple
 
 def _restore_lines(table: Table) -> Table:
     """MTSamples' collector turned line breaks into commas."""
-    at, broken = table.place("transcription"), re.compile(r"(?<=:) ?,|(?<=\.) ?,(?! [a-z\d])|,(?=[A-Z][A-Z /]+:|\d+\. )")
+    at, broken = (
+        table.place("transcription"),
+        re.compile(r"(?<=:) ?,|(?<=\.) ?,(?! [a-z\d])|,(?=[A-Z][A-Z /]+:|\d+\. )"),
+    )
     rows = ((number, [*row[:at], broken.sub("\n", cell_text(row[at])), *row[at + 1 :]]) for number, row in table.rows)
     return Table(table.origin, table.columns, rows)
 

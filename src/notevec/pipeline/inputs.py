@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from notevec.errors import UserError
+from notevec.errors import UserError, without_home
 from notevec.files import file_sha256, read_json, short_hash, write_json
 
 
@@ -31,9 +31,8 @@ class InputHashes:
             if self._known.get(str(path), [""])[0] != stamp:
                 self._known[str(path)], self._changed = [stamp, file_sha256(path)], True
         except OSError as error:
-            shown = str(path).replace(str(Path.home()), "~")
             raise UserError(
-                f"{shown} cannot be opened ({error.strerror}); correct the path, which starts at the folder that the run is in"
+                f"{without_home(path)} cannot be opened ({error.strerror}); correct the path, which starts at the folder that the run is in"
             ) from None
         return self._known[str(path)][1]
 

@@ -1,19 +1,20 @@
 """A job's arguments and what its result depends on, and how a job reports a user's mistake."""
 
 import sys
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, is_dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, is_dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from notevec.errors import UserError
 from notevec.files import short_hash, write_text
+from notevec.fingerprint import fingerprint
 
 ERROR_PREFIX = "notevec: "
 
 
 def _plain(value: Any) -> Any:
-    """As JSON, keeping the order of mappings where a setting's order matters no more than a list's."""
     if hasattr(value, "model_dump"):
         return _plain(value.model_dump())
     if is_dataclass(value) and not isinstance(value, type):
@@ -29,23 +30,34 @@ def _plain(value: Any) -> Any:
 class Job:
     """The arguments may hold paths, ids and queries, so only their hash is ever shown or recorded."""
 
-    modules: tuple[str, ...]
+    function: str  # module:name, imported by the job alone so that planning stays quick
     arguments: dict[str, Any]
     # What decides the result, where that is not just the arguments: a file counts by its content, not its path.
-    depends_on: Any = field(default=None)
+    depends_on: Any = None
+    also_uses: tuple[str, ...] = ()  # modules that the function imports by name
 
     @property
     def settings(self) -> str:
         return short_hash(_plain(self.arguments if self.depends_on is None else self.depends_on), 16)
 
+    @property
+    def code(self) -> str:
+        return fingerprint(self.function.partition(":")[0], *self.also_uses)
+
     def __repr__(self) -> str:
         return "hidden"
 
-    def run(self, function: Callable[..., None], log: str) -> None:
+    def run(self, log: str) -> None:
         """A user's mistake becomes one line in the log and exit status 2; a bug stays a traceback."""
         write_text(Path(log), "")
         try:
-            function(**self.arguments)
+            resolve_name(self.function)(**self.arguments)
         except UserError as error:
             write_text(Path(log), f"{ERROR_PREFIX}{error}\n")
             sys.exit(2)
+
+
+def mistake_in(logs: Iterable[str]) -> str | None:
+    """The user's mistake that a failed job left in its log, if that is why it failed."""
+    texts = (Path(log).read_text(encoding="utf-8") for log in logs if Path(log).exists())
+    return next((text.strip() for text in texts if text.startswith(ERROR_PREFIX)), None)

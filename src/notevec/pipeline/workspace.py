@@ -27,7 +27,9 @@ def prepare_work(layout: Layout) -> None:
 def prune_results(layout: Layout, wanted: Iterable[Path]) -> None:
     """Remove what an earlier run wrote and this one does not. Only a file in the manifest is ever removed."""
     manifest, root = layout.results / MANIFEST, layout.results.resolve()
-    names = sorted(path.relative_to(layout.results).as_posix() for path in wanted if path.is_relative_to(layout.results))
+    names = sorted(
+        path.relative_to(layout.results).as_posix() for path in wanted if path.is_relative_to(layout.results)
+    )
     for name in set(read_lines(manifest) if manifest.exists() else ()) - set(names):
         if (root / name).resolve().is_relative_to(root) and (root / name).is_file():
             (root / name).unlink()

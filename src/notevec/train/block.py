@@ -69,9 +69,7 @@ def prefetch_row(row: int, row_bytes: int) -> None:
 
 
 @inner
-def find_errors(
-    inputs: int, count: int, outputs: Six, labels: Any, rate: float, errors: int, row_bytes: int
-) -> None:
+def find_errors(inputs: int, count: int, outputs: Six, labels: Any, rate: float, errors: int, row_bytes: int) -> None:
     """Write rate * (label - sigmoid(input . output)) to `errors`, two inputs at a time."""
     for pair in range(0, count, 2):
         first = load_address(inputs + 8 * pair)

@@ -52,7 +52,12 @@ def _index(
 
 @kernel
 def _count_rows(
-    text: NDArray[np.int32], places: NDArray[np.int64], starts: NDArray[np.int64], window: int, row: int, cells: Cells
+    text: NDArray[np.int32],
+    places: NDArray[np.int64],
+    starts: NDArray[np.int64],
+    window: int,
+    row: int,
+    cells: Cells,
 ) -> tuple[int, int]:
     """Fill `cells` from `row` on, a row at a time in one dense array. Return the next row and the cells used."""
     vocabulary, filled = len(starts) - 1, 0

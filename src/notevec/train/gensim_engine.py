@@ -32,7 +32,10 @@ class _Sentences:
 
 def gensim_model(settings: Word2Vec, seed: int) -> Any:
     parameters = settings.model_dump(exclude={"method", "engine", "architecture"})
-    parameters |= {"sg": int(settings.architecture == "skipgram"), "min_alpha": min(settings.alpha, settings.min_alpha)}
+    parameters |= {
+        "sg": int(settings.architecture == "skipgram"),
+        "min_alpha": min(settings.alpha, settings.min_alpha),
+    }
     model_class = gensim.models.FastText if isinstance(settings, FastText) else gensim.models.Word2Vec
     return model_class(**parameters, seed=seed, workers=1)
 

@@ -17,7 +17,18 @@ from notevec.train import portable
 from notevec.train.cooccurrence import Cells, count_cooccurrences
 from notevec.train.portable import below, clip, inverse_root, random_bits
 from notevec.train.result import Trained, check_loss
-from notevec.train.simd import LANES, VECTOR_BYTES, aligned_rows, fma, load, multiply, prefetch, splat, store, total
+from notevec.train.simd import (
+    LANES,
+    VECTOR_BYTES,
+    aligned_rows,
+    fma,
+    load,
+    multiply,
+    prefetch,
+    splat,
+    store,
+    total,
+)
 
 STEP = np.dtype([("word", np.int32), ("context", np.int32), ("target", np.float32), ("weight", np.float32)])
 GRADIENT_LIMIT = 100.0
@@ -104,7 +115,9 @@ def _targets_and_weights(cells: Cells, settings: GloVe) -> tuple[NDArray[np.floa
     for start in range(0, len(cells), _CHUNK):
         counts = cells["count"][start : start + _CHUNK]
         targets[start : start + _CHUNK] = portable.log(counts)
-        weights[start : start + _CHUNK] = portable.power(np.minimum(counts / settings.x_max, 1), settings.weight_exponent)
+        weights[start : start + _CHUNK] = portable.power(
+            np.minimum(counts / settings.x_max, 1), settings.weight_exponent
+        )
     return targets, weights
 
 

@@ -3,6 +3,7 @@
 import resource
 import sys
 import time
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -22,7 +23,9 @@ _MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 def load_corpus(folder: Path, min_count: int) -> TokenCorpus:
     corpus = TokenCorpus.load(folder)
     if corpus.vocabulary_size(min_count) < 2:
-        raise UserError(f"corpus '{folder.name}' has fewer than 2 words that occur {min_count} times; lower min_count, or add notes")
+        raise UserError(
+            f"corpus '{folder.name}' has fewer than 2 words that occur {min_count} times; lower min_count, or add notes"
+        )
     if len(corpus.offsets) > len(corpus.tokens):
         raise UserError(f"corpus '{folder.name}' has no two words in one context; check columns.text and clean.context")
     return corpus
@@ -42,7 +45,9 @@ def warm_up(trainer: str) -> None:
         module.warm_up(TokenCorpus(["a", "b"], np.array([5, 5]), np.arange(10, dtype=np.int32) % 2, np.array([0, 10])))
 
 
-def train_model(*, trainer: str, corpus_folder: Path, cells: Path | None, settings: Method, seed: int, folder: Path) -> None:
+def train_model(
+    *, trainer: str, corpus_folder: Path, cells: Path | None, settings: Method, seed: int, folder: Path
+) -> None:
     corpus = load_corpus(corpus_folder, settings.min_count)
     warm_up(trainer)
     start = time.perf_counter()
@@ -68,3 +73,8 @@ def train_model(*, trainer: str, corpus_folder: Path, cells: Path | None, settin
     save_model(folder, trained.embedding, description)
     peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     write_json(folder / "timing.json", {"train_seconds": round(seconds, 3), "peak_mb": round(peak / _MAXRSS_PER_MB)})
+
+
+def compile_kernels(*, trainers: Sequence[str]) -> None:
+    for trainer in trainers:
+        warm_up(trainer)

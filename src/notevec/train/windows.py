@@ -86,7 +86,11 @@ def draw_windows(
 
 @kernel
 def draw_outputs(
-    words: NDArray[np.int32], noise: NDArray[np.uint32], negative: int, state: np.uint64, outputs: NDArray[np.int32]
+    words: NDArray[np.int32],
+    noise: NDArray[np.uint32],
+    negative: int,
+    state: np.uint64,
+    outputs: NDArray[np.int32],
 ) -> None:
     """Fill each row of `outputs` with a word and its negatives; the spare row stands in for the word itself."""
     spare = len(noise)

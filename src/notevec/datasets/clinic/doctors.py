@@ -39,9 +39,7 @@ class Doctor:
         self.lists_plan = number % 3 == 0
         self.underscores = number % 5 < 2
         self.verbosity = dice.between(30, 90) / 100
-        self.templates = {
-            kind: dice.some(options, first=0.4, last=0.4) for kind, options in wording.templates.items()
-        }
+        self.templates = {kind: dice.some(options, first=0.4, last=0.4) for kind, options in wording.templates.items()}
         headings = [dice.pick(spellings) for spellings in HEADINGS]
         capitals = self.upper_case or dice.chance(0.3)
         gap = "\n" if self.lists_plan else " "

@@ -75,6 +75,4 @@ def siblings_of(name: str) -> tuple[Condition, ...]:
     """The other conditions of the same specialty."""
     conditions = load_conditions()
     specialty = conditions[name].specialty
-    return tuple(
-        other for other in conditions.values() if other.specialty == specialty and other.name != name
-    )
+    return tuple(other for other in conditions.values() if other.specialty == specialty and other.name != name)

@@ -49,9 +49,7 @@ def draw_encounters(dice: Dice) -> Iterator[Encounter]:
         if not (returning and dice.chance(SAME_DOCTOR_CHANCE)):
             last_doctor[condition.name] = dice.pick(doctors_of(condition.specialty))
         others = [other for other in chronic.values() if other is not condition]
-        yield Encounter(
-            day, day.year - birth_year, sex, last_doctor[condition.name], condition, others, returning
-        )
+        yield Encounter(day, day.year - birth_year, sex, last_doctor[condition.name], condition, others, returning)
 
         day += timedelta(dice.between(14, 330))
         if not main.chronic:

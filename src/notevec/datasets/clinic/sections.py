@@ -122,9 +122,7 @@ class SectionWriter:
 
     def plan(self) -> str:
         dice, condition = self._dice, self._condition
-        prescriptions = [
-            f"{drug} {dose}" for drug, dose in zip(condition.drugs, condition.doses, strict=True)
-        ]
+        prescriptions = [f"{drug} {dose}" for drug, dose in zip(condition.drugs, condition.doses, strict=True)]
         continuing = self._encounter.returning and condition.chronic
         rivals = [self._sibling()] if dice.chance(DIFFERENTIAL_CHANCE) else []
         others = self._encounter.comorbidities
@@ -135,9 +133,7 @@ class SectionWriter:
             self._sentence("impression", [condition.name] if dice.chance(0.4) else []),
             self._sentence("exclusion", [rival.name for rival in rivals]),
             self._sentence("tests", tests),
-            self._sentence(
-                "continue" if continuing else "start", dice.some(prescriptions, first=0.55, last=0.25)
-            ),
+            self._sentence("continue" if continuing else "start", dice.some(prescriptions, first=0.55, last=0.25)),
             self._sentence("advice", advice),
             self._stock("closing"),
         ]

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint pins
+
+run: .venv/installed
+	$(BIN)/snakemake -c all
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/snakemake --lint
+
+# The pins serve pip, and conda through envs/notevec.yaml. Updating them needs uv.
+PIN := uv pip compile -q pyproject.toml --universal --python-version 3.11 --fork-strategy fewest --no-header --no-annotate
+pins:
+	$(PIN) -o envs/requirements.txt
+	$(PIN) --all-extras -c envs/requirements.txt -o envs/requirements-dev.txt
+
+# Without compiled bytecode, every job's imports take three times as long.
+.venv/installed: envs/requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q --prefer-binary -r envs/requirements.txt -e .
+	$(BIN)/python -m compileall -q src
+	touch $@
+
+.venv/installed-dev: envs/requirements-dev.txt .venv/installed
+	$(BIN)/python -m pip install -q --prefer-binary -r envs/requirements-dev.txt
+	touch $@

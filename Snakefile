@@ -1,0 +1,52 @@
+"""Raw notes -> cleaned corpus -> grid of models -> scores -> tables, figures and a report."""
+
+
+include: "rules/common.smk"
+include: "rules/corpus.smk"
+include: "rules/train.smk"
+include: "rules/scores.smk"
+include: "rules/figures.smk"
+
+
+# Each target also names files in work/, so that a clone with committed results computes them again.
+rule corpus:
+    input:
+        [layout.corpus(name) / "corpus.txt" for name in plan.corpora],
+        rules.corpus_table.output,
+
+
+rule train:
+    input:
+        rules.corpus.input,
+        rules.model_tables.input,
+        rules.model_tables.output,
+
+
+rule scores:
+    input:
+        rules.train.input,
+        rules.compare_models.input,
+        rules.compare_models.output,
+        rules.paper_tables.output,
+
+
+rule figures:
+    input:
+        rules.scores.input,
+        FIGURES,
+
+
+rule all:
+    default_target: True
+    input:
+        rules.figures.input,
+        rules.record_provenance.output,
+        rules.write_report.output,
+
+
+onstart:
+    prune_results(layout, map(Path, rules.all.input))
+
+
+onerror:
+    mistakes.stop()

@@ -1,0 +1,5 @@
+cores: all
+# Not `code`: each rule's params hold a fingerprint of the code that its result depends on.
+rerun-triggers: [mtime, params, input, software-env]
+rerun-incomplete: true
+scheduler: greedy

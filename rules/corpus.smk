@@ -1,0 +1,74 @@
+"""In: the user's files, which count by their hashes. Out: work/<name>/corpora/, and tables/corpus.csv."""
+
+CORPUS_FILES = "corpus.txt words.txt counts.npy tokens.npy offsets.npy patients.npy cleaning.json counts.json".split()
+
+
+rule read_notes:
+    """Any source to one table of notes."""
+    output:
+        layout.notes("{source}"),
+    log:
+        layout.log("read/{source}"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.notes),
+    message:
+        "Reading notes"
+    script:
+        "../scripts/run_job.py"
+
+
+rule clean_corpus:
+    """Cleaned text, and the vocabulary and token arrays that the whole grid shares."""
+    input:
+        lambda wildcards: layout.notes(plan.source_of(wildcards.corpus)),
+    output:
+        [layout.corpus("{corpus}") / name for name in CORPUS_FILES],
+    log:
+        layout.log("clean/{corpus}"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.corpus),
+    message:
+        "Cleaning {wildcards.corpus}"
+    script:
+        "../scripts/run_job.py"
+
+
+rule corpus_table:
+    """What each cleaning step left."""
+    input:
+        [layout.corpus(name) / "counts.json" for name in plan.corpora],
+    output:
+        layout.table("corpus"),
+    log:
+        layout.log("corpus-table"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.corpus_table),
+    message:
+        "Counting what cleaning left"
+    script:
+        "../scripts/run_job.py"
+
+
+rule shareable_words:
+    """The words of a private corpus that results/ may show."""
+    input:
+        rules.clean_corpus.output,
+    output:
+        layout.shareable("{corpus}"),
+        layout.shareable("{corpus}").with_name("words-to-approve.csv"),
+    log:
+        layout.log("shareable/{corpus}"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.shareable),
+    message:
+        "Finding the words of {wildcards.corpus} that may be shared"
+    script:
+        "../scripts/run_job.py"

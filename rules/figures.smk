@@ -1,0 +1,101 @@
+"""In: tables, and each corpus's best model. Out: figures/, provenance.json and report.html."""
+
+TABLES = [*rules.corpus_table.output, *rules.model_tables.output, *rules.compare_models.output]
+CHART_DATA = [layout.figure(name) for name in CHARTS]
+MAP_DATA = [path for name in plan.study.figures.maps.projections for path in plan.map_data(name)]
+FIGURES = [*CHART_DATA, *MAP_DATA, *plan.pictures(CHART_DATA + MAP_DATA)]
+
+
+rule draw_charts:
+    """The leaderboard, the comparison, and what parameters, coverage and cleaning did."""
+    input:
+        TABLES,
+    output:
+        CHART_DATA,
+        reported(plan.pictures(CHART_DATA)),
+    log:
+        layout.log("charts"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.charts),
+    message:
+        "Drawing the charts"
+    script:
+        "../scripts/run_job.py"
+
+
+rule project_words:
+    """One job for all corpora, since UMAP takes longer to compile than to run."""
+    input:
+        layout.table("leaderboard"),
+        expand(rules.train_model.output, model=plan.models, seed=plan.seeds[0]),
+        expand(rules.shareable_words.output, corpus=plan.private),
+    output:
+        plan.map_data("{projection}"),
+    log:
+        layout.log("project/{projection}"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.projection),
+    message:
+        "Projecting words with {wildcards.projection}"
+    script:
+        "../scripts/run_job.py"
+
+
+rule draw_maps:
+    """Apart from projecting, so that a new style projects nothing again."""
+    input:
+        rules.project_words.output,
+    output:
+        reported(plan.pictures(plan.map_data("{projection}"))),
+    log:
+        layout.log("maps/{projection}"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.maps),
+    message:
+        "Drawing the {wildcards.projection} maps"
+    script:
+        "../scripts/run_job.py"
+
+
+rule record_provenance:
+    """The resolved study with its private values hashed, the inputs' hashes, and the versions."""
+    input:
+        TABLES,
+    output:
+        layout.results / "provenance.json",
+    log:
+        layout.log("provenance"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.provenance),
+    message:
+        "Recording provenance"
+    script:
+        "../scripts/run_job.py"
+
+
+rule write_report:
+    """One self-contained page."""
+    input:
+        TABLES,
+        FIGURES,
+        rules.record_provenance.output,
+    output:
+        report(layout.results / "report.html", category="Report"),
+    log:
+        layout.log("report"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.report),
+    message:
+        "Writing {output}"
+    script:
+        "../scripts/run_job.py"

@@ -1,0 +1,3 @@
+from notevec.cli import main
+
+main()

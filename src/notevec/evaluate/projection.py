@@ -1,0 +1,49 @@
+"""Vectors to two dimensions, and how much that distorts them."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.distance import pdist, squareform
+from scipy.stats import spearmanr
+from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.manifold import TSNE, Isomap, LocallyLinearEmbedding, trustworthiness
+
+NEIGHBOURS = 10
+MEASURES = ("trustworthiness", "distance_correlation", "explained_variance", "kl_divergence")
+
+
+def _projector(method: str, size: int) -> Any:
+    neighbours = min(15, size - 2)
+    if method == "umap":
+        from umap import UMAP
+
+        # Distances are given, since UMAP would compile its own and call them pair by pair.
+        return UMAP(n_neighbors=neighbours, min_dist=0.5, metric="precomputed", random_state=0, n_jobs=1)
+    return {
+        "pca": PCA(2, svd_solver="full"),
+        "tsne": TSNE(perplexity=min(30, (size - 1) / 3), random_state=0),
+        "isomap": Isomap(n_neighbors=neighbours, eigen_solver="dense"),
+        "lle": LocallyLinearEmbedding(n_neighbors=neighbours, eigen_solver="dense", reg=0.1),
+        "lda": LinearDiscriminantAnalysis(solver="eigen", shrinkage=0.5, n_components=2),
+    }[method]
+
+
+def project(method: str, vectors: NDArray[Any], groups: NDArray[Any]) -> tuple[NDArray[np.float64], dict[str, float]]:
+    """For vectors of unit length, whose distances are in the order of their cosines. Only LDA uses `groups`."""
+    vectors = vectors.astype(np.float64)
+    projector, distances = _projector(method, len(vectors)), pdist(vectors)
+    with warnings.catch_warnings(action="ignore"):
+        given = squareform(distances**2 / 2) if method == "umap" else vectors
+        points = np.asarray(projector.fit_transform(given, groups if method == "lda" else None), np.float64)
+        measures = [
+            trustworthiness(vectors, points, n_neighbors=min(NEIGHBOURS, (len(vectors) - 1) // 2)),
+            spearmanr(distances, pdist(points)).statistic,
+            projector.explained_variance_ratio_.sum() if method == "pca" else np.nan,
+            getattr(projector, "kl_divergence_", np.nan),
+        ]
+    return (points - points.mean(axis=0)) / (np.abs(points).max() or 1), dict(
+        zip(MEASURES, map(float, measures), strict=True)
+    )

@@ -1,0 +1,149 @@
+"""The data of a map of each corpus's best model: which words, in which groups, and where."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.cluster import KMeans
+
+from notevec.config.figures import MapContent
+from notevec.corpus.cleaner import Cleaner
+from notevec.corpus.language import stop_words
+from notevec.corpus.tokens import PHRASE_JOINER
+from notevec.embedding.storage import load_model
+from notevec.evaluate.labels import corpus_title
+from notevec.evaluate.lookup import Lookup
+from notevec.evaluate.prepare import clean_terms
+from notevec.evaluate.projection import MEASURES, project
+from notevec.layout import Layout
+from notevec.tables import read_table, write_table
+
+COLUMNS = [
+    *[
+        "word",
+        "x",
+        "y",
+        "group",
+        "marked",
+        "zoom",
+        "near",
+        "pair",
+        "corpus",
+        "model",
+        "label",
+        "projection",
+        "grouping",
+        "left_out",
+        "reason",
+    ],
+    *MEASURES,
+]
+FEWEST_WORDS = 6
+
+
+def _choose_words(
+    lookup: Lookup, content: MapContent, corpus_folder: Path
+) -> tuple[pd.DataFrame, NDArray[np.float32], int]:
+    """The words with their categories and lines, their vectors, and how many chosen terms are left out."""
+    cleaner = Cleaner.load(corpus_folder / "cleaning.json")
+    by_category = content.terms if isinstance(content.terms, dict) else {"": content.terms}
+    marked = [*content.neighbours_of, *content.zoom, *(term for pair in content.pairs for term in pair)]
+    chosen = list(dict.fromkeys([*marked, *(term for terms in by_category.values() for term in terms)]))
+    cleaned = dict(zip(chosen, clean_terms(chosen, corpus_folder), strict=True)) if chosen else {}
+    usable = ~np.isnan(lookup.vectors(list(cleaned.values()))).any(axis=1)
+    word_of = {term: PHRASE_JOINER.join(cleaned[term]) for term, ok in zip(chosen, usable, strict=True) if ok}
+    terms = {word: cleaned[term] for term, word in word_of.items()}
+
+    near = {
+        word_of[term]: [word for word, _ in lookup.neighbours(cleaned[term], content.neighbours)]
+        for term in content.neighbours_of
+        if term in word_of
+    }
+    others = [word for words in near.values() for word in words]
+    if not content.terms:
+        dull = stop_words(cleaner.settings.language, required=False)
+        frequent = (lookup.embedding.words[row] for row in lookup.rows)
+        others += islice((word for word in frequent if len(word) > 2 and word.lower() not in dull), content.words)
+    terms = terms | {word: [word] for word in others if word not in terms}
+
+    partners = defaultdict(list)
+    for source, target in content.pairs:
+        if source in word_of and target in word_of:
+            partners[word_of[source]].append(word_of[target])
+    categories = cleaner.categories | {
+        word_of[term]: name for name, own in by_category.items() for term in own if name and term in word_of
+    }
+    bold, enlarged = ({word_of.get(term) for term in group} for group in (marked, content.zoom))
+    rows = [
+        (
+            word,
+            categories.get(word, ""),
+            word in bold,
+            word in enlarged,
+            " ".join(near.get(word, ())),
+            " ".join(partners[word]),
+        )
+        for word in terms
+    ]
+    table = pd.DataFrame(rows, columns=["word", "group", "marked", "zoom", "near", "pair"])
+    return table, lookup.vectors(list(terms.values())), len(chosen) - len(word_of)
+
+
+def _cluster(words: Sequence[str], vectors: NDArray[np.float32], count: int) -> list[str]:
+    """Each word's k-means group, named by the two words nearest its centre."""
+    with warnings.catch_warnings(action="ignore"):
+        means = KMeans(min(count, len(words) // 2), n_init=5, random_state=0).fit(vectors.astype(np.float64))
+    closest = np.argsort(means.transform(vectors.astype(np.float64)).min(axis=1).round(6), kind="stable")
+    names = {
+        group: ", ".join(words[at] for at in closest[means.labels_[closest] == group][:2])
+        for group in set(means.labels_)
+    }
+    return [names[group] for group in means.labels_]
+
+
+def _map(lookup: Lookup, method: str, content: MapContent, corpus_folder: Path) -> pd.DataFrame:
+    table, vectors, left_out = _choose_words(lookup, content, corpus_folder)
+    if len(table) < FEWEST_WORDS or vectors.shape[1] < 2:
+        limit = " that may be shared (the full map is in the work folder)" * bool(lookup.shareable)
+        return pd.DataFrame({"reason": [f"it takes two dimensions and {FEWEST_WORDS} words{limit}"]})
+    if table["group"].any():
+        table["group"], table["grouping"] = table["group"].replace("", "other"), "the category"
+    else:
+        table["group"] = _cluster(table["word"].tolist(), vectors, content.groups)
+        table["grouping"] = "k-means groups in the full space, each named by its two most central words"
+    if method == "lda" and not 3 <= table["group"].nunique() <= len(table) // 2:
+        return pd.DataFrame({"reason": ["LDA takes at least three groups, with two words each"]})
+    points, measures = project(method, vectors, table["group"].to_numpy())
+    return table.assign(x=points[:, 0], y=points[:, 1], left_out=left_out, **measures)
+
+
+def write_maps(
+    *,
+    layout: Layout,
+    method: str,
+    content: MapContent,
+    seed: int,
+    maps: Sequence[tuple[str, Path | None, Path]],
+) -> None:
+    """`maps` gives each one's corpus, the list of words that it may show, and its file."""
+    board = read_table(layout.table("leaderboard"))
+    for corpus, shareable, output in maps:
+        best: dict[Any, Any] = board[board["corpus"] == corpus].iloc[0].to_dict()
+        if best["status"] == "failed":
+            table = pd.DataFrame({"reason": ["every model failed"]})
+        else:
+            lookup = Lookup(load_model(layout.model(best["model"], seed)), shareable)
+            table = _map(lookup, method, content, layout.corpus(corpus))
+        title = corpus_title(corpus, synthetic=best["synthetic"])
+        write_table(
+            output,
+            table.assign(corpus=title, model=best["model"], label=best["label"], projection=method).reindex(
+                columns=COLUMNS
+            ),
+        )

@@ -1,0 +1,66 @@
+"""Finding and hashing everything that a study reads, so that what is missing stops it before any job."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from notevec.config.corpus import Source
+from notevec.config.study import BenchmarkChoice, Study
+from notevec.datasets.catalogue import Dataset, data_folder, find_dataset
+from notevec.errors import UserError, without_home
+from notevec.notes.database import database_file
+from notevec.notes.files import find_files
+from notevec.pipeline.inputs import InputHashes
+
+BenchmarkFile = tuple[str, Path, tuple[str, ...]]
+
+
+@dataclass
+class Inventory:
+    study: Study
+    hashes: InputHashes
+    datasets: dict[str, Dataset] = field(default_factory=dict)  # those of the catalogue that are used
+    benchmarks: dict[str, BenchmarkFile] = field(default_factory=dict)
+    not_fetched: dict[str, str] = field(default_factory=dict)  # optional benchmarks, with their kinds
+    contents: dict[str, str] = field(default_factory=dict)  # a hash for each input, by its part in the study
+
+    def __post_init__(self) -> None:
+        for corpus in self.study.corpora.values():
+            self.datasets |= {name: find_dataset(name, "notes") for name in corpus.dataset}
+        for choice in self.study.benchmarks:
+            self._add_benchmark(choice)
+        if missing := " ".join(name for name, dataset in self.datasets.items() if not dataset.fetched):
+            raise UserError(
+                f"not in {without_home(data_folder())}: {missing}; run `notevec fetch {missing}`, or set NOTEVEC_DATA"
+            )
+        self.contents |= {f"benchmark {name}": self.hashes.of([file[1]]) for name, file in self.benchmarks.items()}
+        for name, corpus in self.study.corpora.items():
+            self.contents[f"corpus {name}"] = self.hashes.of(self.source_files(corpus))
+            for number, join in enumerate(corpus.join, 1):
+                self.contents[f"corpus {name} join {number}"] = self.hashes.of(find_files(join.path))
+            if corpus.clean.terms:
+                self.contents[f"corpus {name} terms"] = self.hashes.of([Path(corpus.clean.terms).expanduser()])
+        if isinstance(self.study.privacy.approved_words, str):
+            self.contents["approved words"] = self.hashes.of([Path(self.study.privacy.approved_words).expanduser()])
+        self.hashes.save()
+
+    def _add_benchmark(self, choice: BenchmarkChoice) -> None:
+        if choice.path:
+            file: BenchmarkFile = choice.kind, Path(choice.path).expanduser(), ()
+        else:
+            dataset = find_dataset(choice.name, *BenchmarkChoice.KINDS)
+            file = dataset.kind, dataset.paths[0], dataset.columns
+        if choice.optional and not file[1].is_file():
+            self.not_fetched[choice.name] = file[0]
+            return
+        self.benchmarks[choice.name] = file
+        if not choice.path:
+            self.datasets[choice.name] = dataset
+
+    def source_files(self, source: Source) -> list[Path]:
+        files = [path for name in source.dataset for path in self.datasets[name].paths]
+        files += [path for pattern in source.path for path in find_files(pattern)]
+        return files + [path for path in [source.sql and database_file(source.sql)] if path]
+
+    def of(self, prefix: str) -> dict[str, Any]:
+        return {name: content for name, content in self.contents.items() if f"{name} ".startswith(f"{prefix} ")}

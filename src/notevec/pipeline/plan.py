@@ -1,0 +1,225 @@
+"""A study as jobs: for each rule of the workflow, a method that gives its function and arguments."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from notevec.config.corpus import SYNTHETIC
+from notevec.config.study import Study
+from notevec.files import short_hash
+from notevec.layout import Layout
+from notevec.pipeline.inputs import InputHashes
+from notevec.pipeline.inventory import Inventory
+from notevec.pipeline.job import Job
+from notevec.pipeline.workspace import prepare_work
+
+CHARTS = ("leaderboard", "comparison", "effects", "grid", "coverage", "loss", "cleaning")
+PAPER_TABLES = ("leaderboard", "benchmarks", "overlap")
+
+
+class Plan:
+    def __init__(self, study: Study) -> None:
+        self.study, self.models, self.seeds = study, study.models, sorted(study.seeds)
+        self.layout = Layout(study.name)
+        prepare_work(self.layout)
+        self.inventory = Inventory(study, InputHashes(self.layout.work / "input-hashes.json"))
+        self.corpora = sorted(study.corpora)
+        self.trained_corpora = sorted({model.corpus for model in self.models.values()})
+        self.private = [name for name in self.trained_corpora if not study.corpora[name].public]
+        self.style = study.figures.style
+
+    # Notes and corpora
+
+    def source_of(self, corpus: str) -> str:
+        """Corpora with one source share one table of notes. A file counts by its content, so it may be moved."""
+        source = self.study.corpora[corpus].source.model_dump(exclude={"path": True, "join": {"__all__": {"path"}}})
+        text_columns = self.study.corpora[corpus].columns.text_columns  # their order is lost in sorted JSON
+        contents = [
+            content for name, content in self.inventory.of(f"corpus {corpus}").items() if not name.endswith(" terms")
+        ]
+        return short_hash([source, text_columns, contents])
+
+    def notes(self, source: str) -> Job:
+        corpus = next(self.study.corpora[name] for name in self.corpora if self.source_of(name) == source)
+        files = {name: [str(path) for path in self.inventory.datasets[name].paths] for name in corpus.dataset}
+        arguments = {"source": corpus.source, "dataset_files": files, "output": self.layout.notes(source)}
+        return Job("notevec.notes.read:read_notes", arguments, source)
+
+    def corpus(self, corpus: str) -> Job:
+        settings = self.study.corpora[corpus]
+        arguments = {
+            "name": corpus,
+            "notes": self.layout.notes(self.source_of(corpus)),
+            "settings": settings.clean,
+        }
+        arguments |= {"holdout": settings.holdout, "folder": self.layout.corpus(corpus)}
+        cleaning = settings.clean.model_dump(exclude={"terms", "preset"})
+        terms = self.inventory.contents.get(f"corpus {corpus} terms")
+        return Job(
+            "notevec.corpus.build:build_corpus",
+            arguments,
+            [self.source_of(corpus), cleaning, settings.holdout, terms],
+        )
+
+    def corpus_table(self) -> Job:
+        return Job("notevec.evaluate.inventory:write_corpus_table", {"layout": self.layout, "corpora": self.corpora})
+
+    def shareable(self, corpus: str) -> Job:
+        privacy, inventory = self.study.privacy, self.inventory
+        public = {name: file for name, file in inventory.benchmarks.items() if name in inventory.datasets}
+        words = privacy.approved_words
+        arguments = {
+            "corpus_folder": self.layout.corpus(corpus),
+            "benchmarks": public,
+            "output": self.layout.shareable(corpus),
+        }
+        arguments |= {
+            "approved": Path(words).expanduser() if isinstance(words, str) else words,
+            "min_patients": privacy.min_patients,
+        }
+        return Job(
+            "notevec.evaluate.privacy:find_shareable",
+            arguments,
+            [sorted(public), privacy, inventory.of("approved")],
+        )
+
+    # Training
+
+    def _trainer(self, model: str) -> str:
+        settings = self.models[model].settings
+        module = settings.method if settings.engine == "native" else f"{settings.engine}_engine"
+        return f"notevec.train.{module.replace('-', '_')}"
+
+    def kernels(self) -> Job:
+        trainers = sorted(
+            {self._trainer(name) for name, model in self.models.items() if model.settings.engine == "native"}
+        )
+        return Job("notevec.train.job:compile_kernels", {"trainers": trainers}, also_uses=tuple(trainers))
+
+    def cooccurrence(self, corpus: str, window: str, min_count: str) -> Job:
+        arguments = {
+            "corpus_folder": self.layout.corpus(corpus),
+            "window": int(window),
+            "min_count": int(min_count),
+        }
+        return Job(
+            "notevec.train.cooccurrence:write_cooccurrences",
+            arguments | {"output": self.layout.cooccurrence(corpus, window, min_count)},
+        )
+
+    def cells_of(self, model: str) -> Path | None:
+        corpus, settings = self.models[model].corpus, self.models[model].settings.model_dump()
+        if settings["method"] == "glove" and settings["engine"] == "native":
+            return self.layout.cooccurrence(corpus, settings["window"], settings["min_count"])
+        return None
+
+    def training(self, model: str, seed: str) -> Job:
+        arguments = {
+            "trainer": self._trainer(model),
+            "corpus_folder": self.layout.corpus(self.models[model].corpus),
+        }
+        arguments |= {
+            "cells": self.cells_of(model),
+            "settings": self.models[model].settings,
+            "seed": int(seed),
+        }
+        return Job(
+            "notevec.train.job:train_model",
+            arguments | {"folder": self.layout.model(model, seed)},
+            also_uses=(self._trainer(model),),
+        )
+
+    def model_tables(self) -> Job:
+        return Job(
+            "notevec.evaluate.inventory:write_model_tables",
+            {"layout": self.layout, "models": self.models, "seeds": self.seeds},
+        )
+
+    # Scoring
+
+    def items(self, corpus: str) -> Job:
+        benchmarks = self.inventory.benchmarks
+        arguments = {
+            "benchmarks": benchmarks,
+            "corpus_folder": self.layout.corpus(corpus),
+            "output": self.layout.items(corpus),
+        }
+        kinds = [(name, kind, columns) for name, (kind, _, columns) in benchmarks.items()]
+        return Job("notevec.evaluate.prepare:prepare_benchmarks", arguments, [kinds, self.inventory.of("benchmark")])
+
+    def scoring(self, model: str) -> Job:
+        arguments = {
+            "folders": [self.layout.model(model, seed) for seed in self.seeds],
+            "output": self.layout.item_scores(model),
+        }
+        return Job(
+            "notevec.evaluate.score:score_model",
+            arguments | {"items": self.layout.items(self.models[model].corpus)},
+        )
+
+    def comparison(self) -> Job:
+        arguments = {
+            "layout": self.layout,
+            "models": self.models,
+            "seeds": self.seeds,
+            "not_fetched": self.inventory.not_fetched,
+        }
+        arguments["ranked"] = [choice.name for choice in self.study.benchmarks if choice.rank]
+        arguments["synthetic"] = [name for name in self.corpora if SYNTHETIC in self.study.corpora[name].dataset]
+        return Job("notevec.evaluate.compare:compare_models", arguments)
+
+    def paper_tables(self) -> Job:
+        return Job("notevec.report.tables:write_paper_tables", {"results": self.layout.results})
+
+    # Figures and the report
+
+    def _maps(self, projection: str) -> Iterator[tuple[str, Path | None, Path]]:
+        for corpus in self.trained_corpora:
+            name, is_private = f"map-{corpus}-{projection}", corpus in self.private
+            yield corpus, self.layout.shareable(corpus) if is_private else None, self.layout.figure(name)
+            if is_private:
+                yield corpus, None, self.layout.figure(name, shared=False)
+
+    def map_data(self, projection: str) -> list[Path]:
+        return [path for _, _, path in self._maps(projection)]
+
+    def pictures(self, data: list[Path]) -> list[Path]:
+        """What is drawn from some figures' data: captions and pictures."""
+        return [path.with_suffix(f".{suffix}") for path in data for suffix in ("txt", *self.style.formats)]
+
+    def projection(self, projection: str) -> Job:
+        content = self.study.figures.maps.model_copy(update={"projections": []})
+        arguments = {"layout": self.layout, "method": projection, "content": content, "seed": self.seeds[0]}
+        return Job("notevec.evaluate.wordmap:write_maps", arguments | {"maps": list(self._maps(projection))})
+
+    def maps(self, projection: str) -> Job:
+        return Job("notevec.figures.maps:draw_maps", {"data_files": self.map_data(projection), "style": self.style})
+
+    def charts(self) -> Job:
+        return Job("notevec.figures.charts:draw_charts", {"results": self.layout.results, "style": self.style})
+
+    def provenance(self) -> Job:
+        credits = {
+            name: {"credit": dataset.credit, "licence": dataset.licence}
+            for name, dataset in self.inventory.datasets.items()
+        }
+        models = {name: model.settings.model_dump() for name, model in self.models.items()}
+        study = self.study.model_dump(exclude={"grid"}) | {"models": models}
+        arguments = {
+            "layout": self.layout,
+            "study": study,
+            "inputs": self.inventory.contents,
+            "credits": credits,
+        }
+        return Job("notevec.report.provenance:write_provenance", arguments)
+
+    def report(self) -> Job:
+        maps = [
+            f"map-{corpus}-{name}" for corpus in self.trained_corpora for name in self.study.figures.maps.projections
+        ]
+        arguments = {
+            "results": self.layout.results,
+            "figures": [*CHARTS, *maps],
+            "style": self.style,
+            "private": self.private,
+        }
+        return Job("notevec.report.page:write_report", arguments)

@@ -1,0 +1,60 @@
+"""report.html: one file that needs no network and runs no script."""
+
+import base64
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from jinja2 import Environment, StrictUndefined
+
+from notevec.config.figures import Style
+from notevec.figures import diagnostics
+from notevec.figures.canvas import NOTHING_TO_DRAW, render
+from notevec.figures.study import StudyTables
+from notevec.files import read_json, write_text
+from notevec.report import prose
+from notevec.report.tables import PAPER_TABLES
+
+
+class Picture(NamedTuple):
+    caption: str
+    source: str  # empty where there was nothing to draw
+
+    @classmethod
+    def of(cls, stem: Path) -> "Picture":
+        svg = Path(f"{stem}.svg").read_bytes()
+        source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+        return cls(
+            Path(f"{stem}.txt").read_text(encoding="utf-8").strip(),
+            "" if NOTHING_TO_DRAW.encode() in svg else source,
+        )
+
+
+def write_report(*, results: Path, figures: Sequence[str], style: Style, private: Sequence[str]) -> None:
+    tables, provenance = StudyTables(results), read_json(results / "provenance.json")
+    pictures = {name: Picture.of(results / "figures" / name) for name in figures}
+    # Times differ from run to run, so this figure stays out of figures/, which repeats.
+    with TemporaryDirectory() as scratch:
+        render(
+            diagnostics.draw_cost,
+            diagnostics.cost_data(tables),
+            style.model_copy(update={"formats": ["svg"]}),
+            Path(scratch, "cost"),
+        )
+        pictures["cost"] = Picture.of(Path(scratch, "cost"))
+    template = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+    page = (
+        Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+        .from_string(template)
+        .render(
+            provenance=provenance,
+            findings=list(prose.findings(tables)),
+            methods=list(prose.methods(tables, provenance)),
+            references=prose.references(tables, provenance),
+            tables={name: make(tables) for name, make in PAPER_TABLES.items()},
+            pictures=pictures,
+            private=private,
+        )
+    )
+    write_text(results / "report.html", page + "\n")
