@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/snakemake -c all
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -21,7 +21,7 @@ lint: .venv/installed-dev
 PIN := uv pip compile -q pyproject.toml --universal --python-version 3.11 --fork-strategy fewest --no-header --no-annotate
 pins:
 	$(PIN) -o envs/requirements.txt
-	$(PIN) --all-extras -c envs/requirements.txt -o envs/requirements-dev.txt
+	$(PIN) --all-extras --no-emit-package fasttext -c envs/requirements.txt -o envs/requirements-dev.txt
 
 # Without compiled bytecode, every job's imports take three times as long.
 .venv/installed: envs/requirements.txt pyproject.toml

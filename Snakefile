@@ -5,6 +5,7 @@ include: "rules/common.smk"
 include: "rules/corpus.smk"
 include: "rules/train.smk"
 include: "rules/scores.smk"
+include: "rules/words.smk"
 include: "rules/figures.smk"
 
 
@@ -28,6 +29,7 @@ rule scores:
         rules.compare_models.input,
         rules.compare_models.output,
         rules.paper_tables.output,
+        WORD_TABLES,
 
 
 rule figures:
@@ -42,6 +44,8 @@ rule all:
         rules.figures.input,
         rules.record_provenance.output,
         rules.write_report.output,
+    message:
+        "Done: open {layout.results}/report.html"
 
 
 onstart:

@@ -49,7 +49,7 @@ def build(origin, folder, **settings):
 def train_native(corpus, settings, seed):
     if settings.method == "glove":
         cells = cooccurrence.count_cooccurrences(corpus, window=settings.window, min_count=settings.min_count)
-        return glove.train(corpus.vocabulary(settings.min_count), cells, settings, seed).embedding
+        return glove.train(corpus, settings, seed, cells).embedding
     return {"word2vec": word2vec, "fasttext": fasttext}[settings.method].train(corpus, settings, seed).embedding
 
 

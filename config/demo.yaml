@@ -8,7 +8,7 @@ grid:
   - {method: word2vec, architecture: [skipgram, cbow], vector_size: 48}
   - {method: fasttext, architecture: [skipgram, cbow], vector_size: 48, corpora: [synthetic-clinic]}
   - {method: glove, vector_size: 48}
-seeds: [1, 2]
+seeds: [1, 2, 3]
 benchmarks:
   - {name: umnsrs-similarity, optional: true}
   - {name: umnsrs-relatedness, optional: true}

@@ -6,6 +6,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+from snakemake.settings.types import DeploymentMethod
+
 from notevec.config.study import parse_study, read_study_file
 from notevec.errors import UserError, without_home
 from notevec.pipeline.estimate import forecast
@@ -20,6 +22,8 @@ class Mistakes(logging.Filter):
     line = None
 
     def filter(self, record):
+        if getattr(record, "event", None) == "workflow_started":  # it lists the user's name and folders
+            return False
         if getattr(record, "event", None) == "job_error":
             self.line = self.line or mistake_in(record.log)
         if getattr(record, "reason", None):
@@ -61,6 +65,9 @@ logger.addFilter(mistakes)
 make_private(Path(".snakemake"))
 try:
     plan = Plan(parse_study(given_study()))
+    uses_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+    if not uses_conda and any(model.settings.engine == "glove-python" for model in plan.models.values()):
+        raise UserError("`engine: glove-python` needs its own Python 3.8; install conda, and add `--sdm conda`")
 except UserError as error:
     mistakes.line = f"{ERROR_PREFIX}{error}"
     mistakes.stop()
@@ -84,6 +91,7 @@ os.environ.update(NUMBA_NUM_THREADS="1")
 
 wildcard_constraints:
     corpus=r"[^/]+",
+    reference=r"[^/]+",
     model=r"[^/]+",
     seed=r"\d+",
     window=r"\d+",

@@ -28,9 +28,8 @@ rule draw_charts:
 rule project_words:
     """One job for all corpora, since UMAP takes longer to compile than to run."""
     input:
-        layout.table("leaderboard"),
-        expand(rules.train_model.output, model=plan.models, seed=plan.seeds[0]),
-        expand(rules.shareable_words.output, corpus=plan.private),
+        BEST_MODELS,
+        SHAREABLE,
     output:
         plan.map_data("{projection}"),
     log:
@@ -85,6 +84,7 @@ rule write_report:
     """One self-contained page."""
     input:
         TABLES,
+        WORD_TABLES,
         FIGURES,
         rules.record_provenance.output,
     output:

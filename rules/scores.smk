@@ -19,11 +19,28 @@ rule clean_benchmarks:
         "../scripts/run_job.py"
 
 
+rule import_reference:
+    """The part of a ready-made model that the study needs, and the benchmarks in its words."""
+    output:
+        [layout.reference("{reference}") / name for name in ("vectors.npy", "words.txt", "model.json")],
+        layout.reference("{reference}") / "items.json",
+    log:
+        layout.log("reference/{reference}"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.reference),
+    message:
+        "Reading {wildcards.reference}"
+    script:
+        "../scripts/run_job.py"
+
+
 rule score_model:
     """One model's result on every item, for each seed."""
     input:
-        expand(rules.train_model.output, seed=plan.seeds, allow_missing=True),
-        lambda wildcards: layout.items(plan.models[wildcards.model].corpus),
+        lambda wildcards: [folder / name for folder in plan.folders_of(wildcards.model) for name in MODEL_FILES[:3]],
+        lambda wildcards: plan.items_of(wildcards.model),
     output:
         layout.item_scores("{model}"),
     log:
@@ -41,10 +58,10 @@ rule score_model:
 rule compare_models:
     """Scores with intervals, the ranking within each corpus, and corpora on their overlap."""
     input:
-        expand(rules.score_model.output, model=plan.models),
+        expand(rules.score_model.output, model=[*plan.models, *plan.references]),
         expand(rules.clean_benchmarks.output, corpus=plan.trained_corpora),
     output:
-        [layout.table(name) for name in ("scores", "leaderboard", "overlap")],
+        [layout.table(name) for name in ("scores", "leaderboard", "overlap", "stability")],
     log:
         layout.log("compare"),
     conda:

@@ -1,5 +1,7 @@
 """In: token arrays. Out: work/<name>/models/, tables/models.csv, tables/losses.csv and timings.csv."""
 
+# As a Path it is no part of the recorded params, so moving the installation retrains nothing.
+GLOVE_PYTHON_SCRIPT = Path(workflow.basedir, "scripts", "glove_python.py")
 MODEL_FILES = ["vectors.npy", "words.txt", "model.json", "timing.json"]
 
 
@@ -38,11 +40,48 @@ rule count_cooccurrences:
         "../scripts/run_job.py"
 
 
+rule parse_corpus:
+    """Shared by every dependency-based model."""
+    input:
+        rules.clean_corpus.output,
+    output:
+        layout.parse("{corpus}"),
+    log:
+        layout.log("parse/{corpus}"),
+    params:
+        **job(plan.parsing),
+    message:
+        "Parsing {wildcards.corpus}"
+    conda:
+        "../envs/notevec.yaml"
+    script:
+        "../scripts/run_job.py"
+
+
+rule run_glove_python:
+    """In a Python 3.8 of its own; train_model then stores its vectors."""
+    input:
+        corpus=lambda wildcards: expand(rules.clean_corpus.output, corpus=plan.models[wildcards.model].corpus),
+    output:
+        temp(layout.foreign_vectors("{model}", "{seed}")),
+    log:
+        layout.log("glove-python/{model}-{seed}"),
+    params:
+        script=GLOVE_PYTHON_SCRIPT,
+        options=lambda wildcards: plan.glove_python_options(**wildcards),
+    message:
+        "Training {wildcards.model}, seed {wildcards.seed}"
+    conda:
+        "../envs/glove-python.yaml"
+    shell:
+        "python {params.script:q} {params.options:q} {output:q} 2> {log:q}"
+
+
 rule train_model:
     """One model with one seed, on one thread."""
     input:
         lambda wildcards: expand(rules.clean_corpus.output, corpus=plan.models[wildcards.model].corpus),
-        lambda wildcards: plan.cells_of(wildcards.model) or [],
+        lambda wildcards: plan.prepared_for(**wildcards) or [],
         ancient(rules.compile_kernels.output),
     output:
         [layout.model("{model}", "{seed}") / name for name in MODEL_FILES],
@@ -62,6 +101,7 @@ rule model_tables:
     """Each model's parameters, status, losses and cost."""
     input:
         expand(rules.train_model.output, model=plan.models, seed=plan.seeds),
+        [layout.reference(name) / "model.json" for name in plan.references],
     output:
         layout.table("models"),
         layout.table("losses"),

@@ -31,5 +31,5 @@ try:
 except Exception as error:  # it raises nothing more specific, and the NaNs it leaves mark the model as failed
     if "Non-finite" not in str(error):
         raise
-seconds, peak_kb = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-np.savez(given.output, vectors=model.word_vectors.astype(np.float32), seconds=seconds, peak_kb=peak_kb)
+seconds, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+np.savez(given.output, vectors=model.word_vectors.astype(np.float32), seconds=seconds, peak=peak)

@@ -40,7 +40,7 @@ def _fetch(arguments: argparse.Namespace) -> None:
     from notevec.datasets.catalogue import CATALOGUE, data_folder, find_dataset
 
     datasets = [find_dataset(name) for name in arguments.names] or [
-        dataset for dataset in CATALOGUE.values() if dataset.downloads
+        dataset for dataset in CATALOGUE.values() if dataset.downloads and dataset.kind != "encoder"
     ]
     if arguments.list:
         for dataset in CATALOGUE.values():
@@ -95,7 +95,7 @@ def _parser() -> argparse.ArgumentParser:
     run.set_defaults(action=_run)
 
     fetch = commands.add_parser("fetch", help="download public data into the data folder ($NOTEVEC_DATA)")
-    fetch.add_argument("names", nargs="*", help="datasets and benchmarks (default: all)")
+    fetch.add_argument("names", nargs="*", help="datasets and benchmarks (default: all but the encoder minilm)")
     fetch.add_argument("--list", action="store_true", help="show the catalogue, and download nothing")
     fetch.set_defaults(action=_fetch)
 

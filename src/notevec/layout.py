@@ -18,8 +18,8 @@ class Layout:
         """As sensitive as the notes."""
         return Path("work", self.study)
 
-    def table(self, name: str, suffix: str = "csv") -> Path:
-        return self.results / "tables" / f"{name}.{suffix}"
+    def table(self, name: str, suffix: str = "csv", *, shared: bool = True) -> Path:
+        return (self.results if shared else self.work) / "tables" / f"{name}.{suffix}"
 
     def notes(self, source: str) -> Path:
         return self.work / "notes" / f"{source}.parquet"
@@ -35,6 +35,15 @@ class Layout:
 
     def model(self, model: str, seed: int | str) -> Path:
         return self.work / "models" / model / f"seed-{seed}"
+
+    def reference(self, reference: str) -> Path:
+        return self.work / "references" / reference
+
+    def parse(self, corpus: str) -> Path:
+        return self.corpus(corpus) / "parse.npz"
+
+    def foreign_vectors(self, model: str, seed: int | str) -> Path:
+        return self.work / "glove-python" / f"{model}-seed-{seed}.npz"
 
     def item_scores(self, model: str) -> Path:
         return self.work / "scores" / f"{model}.npz"

@@ -79,6 +79,7 @@ class Source(TableFile):
 class Corpus(Source):
     clean: Cleaning = Cleaning()
     holdout: float = Field(0, ge=0, lt=1)
+    parser: str = "en_core_web_sm"  # the spaCy model, by name or folder, for `method: dependency`
     kind: Literal["text"] = "text"
     public: bool = False
 

@@ -1,10 +1,12 @@
 """Each method's parameters. The defaults were chosen by bench/defaults.py."""
 
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from notevec.config.base import Settings
+
+_FIXED_IN_FASTTEXT = {"ns_exponent": 0.5, "min_alpha": 0.0}
 
 
 class Method(Settings):
@@ -15,46 +17,65 @@ class Method(Settings):
 
     @property
     def repeatable(self) -> bool:
-        return True
+        """The fasttext package leaves part of its table uninitialised when it runs on one thread."""
+        return self.engine != "fasttext"
 
 
-class Word2Vec(Method):
-    method: str = "word2vec"
-    engine: Literal["native", "gensim"] = "native"
-    architecture: Literal["skipgram", "cbow"] = "skipgram"
-    window: int = Field(20, ge=1, le=1_000_000)
+class NegativeSampling(Method):
     epochs: int = Field(10, ge=1, le=100_000)
     sample: float = Field(1e-4, ge=0)
     negative: int = Field(5, ge=1, le=1_000)
     ns_exponent: float = Field(0.75, ge=-2, le=2)
     alpha: float = Field(0.025, gt=0)
-    min_alpha: float = Field(1e-4, gt=0)
+    min_alpha: float = Field(1e-4, ge=0)
 
-    cbow_defaults: ClassVar[dict[str, Any]] = {"alpha": 0.05, "window": 40}
+
+class Word2Vec(NegativeSampling):
+    method: str = "word2vec"
+    engine: Literal["native", "gensim"] = "native"
+    architecture: Literal["skipgram", "cbow"] = "skipgram"
+    window: int = Field(20, ge=1, le=1_000_000)
+    negative: int = Field(5, ge=0, le=1_000)
+    hs: int = Field(0, ge=0, le=1)
 
     @model_validator(mode="before")
     @classmethod
-    def _apply_cbow_defaults(cls, given: Any) -> Any:
-        is_cbow = isinstance(given, dict) and given.get("architecture") == "cbow"
-        return cls.cbow_defaults | given if is_cbow else given
+    def _apply_dependent_defaults(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        cbow = {"alpha": 0.05, "window": 40} if given.get("architecture") == "cbow" else {}
+        softmax = {"negative": 0} if given.get("hs") else {}
+        return cbow | softmax | (_FIXED_IN_FASTTEXT if given.get("engine") == "fasttext" else {}) | given
+
+    @model_validator(mode="after")
+    def _has_an_objective(self) -> Self:
+        if self.hs and self.engine != "gensim":
+            raise ValueError("hierarchical softmax (hs) needs `engine: gensim`")
+        if not (self.hs or self.negative):
+            raise ValueError("with negative 0 nothing is learned; raise it, or set `hs: 1` and `engine: gensim`")
+        return self
 
 
 class FastText(Word2Vec):
     method: str = "fasttext"
+    engine: Literal["native", "gensim", "fasttext"] = "native"  # type: ignore[assignment]
     min_n: int = Field(3, ge=1, le=50)
     max_n: int = Field(6, ge=1, le=50)
     bucket: int = Field(2_000_000, ge=1, lt=2**31)
 
     @model_validator(mode="after")
-    def _ngram_sizes_are_in_order(self) -> Self:
+    def _is_possible(self) -> Self:
         if self.min_n > self.max_n:
             raise ValueError(f"min_n ({self.min_n}) is above max_n ({self.max_n}); lower it")
+        for name, fixed in _FIXED_IN_FASTTEXT.items():
+            if self.engine == "fasttext" and getattr(self, name) != fixed:
+                raise ValueError(f"the fasttext engine fixes {name} at {fixed}; remove it, or use another engine")
         return self
 
 
 class GloVe(Method):
     method: str = "glove"
-    engine: Literal["native"] = "native"
+    engine: Literal["native", "glove-python"] = "native"
     window: int = Field(20, ge=1, le=1_000_000)
     epochs: int = Field(25, ge=1, le=100_000)
     x_max: float = Field(3, gt=0)
@@ -62,4 +83,24 @@ class GloVe(Method):
     alpha: float = Field(0.1, gt=0)
 
 
-METHODS: dict[str, type[Method]] = {"word2vec": Word2Vec, "fasttext": FastText, "glove": GloVe}
+class Dependency(NegativeSampling):
+    method: str = "dependency"
+    engine: Literal["native"] = "native"
+    sample: float = Field(1e-3, ge=0)
+
+
+class PpmiSvd(Method):
+    method: str = "ppmi-svd"
+    engine: Literal["native"] = "native"
+    window: int = Field(20, ge=1, le=1_000_000)
+    ns_exponent: float = Field(0.75, ge=0, le=1)
+
+
+class Random(Method):
+    method: str = "random"
+    engine: Literal["native"] = "native"
+
+
+METHODS: dict[str, type[Method]] = {
+    method.model_fields["method"].default: method for method in (Word2Vec, FastText, GloVe, Dependency, PpmiSvd, Random)
+}

@@ -13,7 +13,7 @@ from notevec.config.figures import Figures
 from notevec.config.grid import Model, expand_grid
 from notevec.errors import UserError
 
-Kind = Literal["pairs", "analogies"]
+Kind = Literal["pairs", "analogies", "odd-one-out", "retrieval"]
 
 
 class BenchmarkChoice(Settings):
@@ -31,6 +31,37 @@ class BenchmarkChoice(Settings):
     @classmethod
     def _from_name(cls, given: Any) -> Any:
         return {"name": given} if isinstance(given, str) else given
+
+
+class Reference(Settings):
+    """A ready-made model: a file of vectors, or an encoder of the catalogue."""
+
+    path: str | None = None
+    dataset: str | None = None
+    format: Literal["text", "binary", "fasttext", "gensim"] | None = None
+    words: int = Field(300_000, ge=1)  # kept from the top of the file, besides those that the study asks about
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if bool(self.path) == bool(self.dataset):
+            raise ValueError("give exactly one of path and dataset")
+        return self
+
+
+class Neighbours(Settings):
+    """As everywhere, terms are a list, or the name of a file."""
+
+    terms: str | Texts = []
+    pairs: str | list[tuple[str, str]] = []
+    count: int = Field(10, ge=1, le=1000)
+    models: int = Field(3, ge=1)  # the best of each corpus
+
+
+class Ratings(Settings):
+    terms: str | Texts
+    count: int = Field(5, ge=1, le=100)
+    models: int = Field(3, ge=1)
+    sheets: Texts = []  # filled in, one a rater
 
 
 class Privacy(Settings):
@@ -58,6 +89,9 @@ class Study(Settings):
     benchmarks: Annotated[list[BenchmarkChoice], BeforeValidator(listed)] = Field(
         _DEFAULT_BENCHMARKS, validate_default=True
     )  # type: ignore[assignment]
+    references: dict[Name, Reference] = {}
+    neighbours: Neighbours | None = None
+    ratings: Ratings | None = None
     privacy: Privacy = Privacy()
     figures: Figures = Figures()
 
@@ -69,6 +103,8 @@ class Study(Settings):
         }.items():
             if twice := [value for value in values if values.count(value) > 1]:
                 raise ValueError(f"{key}: {twice[0]} is listed twice; remove one")
+        if clash := set(self.references) & set(self.corpora):
+            raise ValueError(f"'{min(clash)}' names both a corpus and a reference; rename one")
         return self
 
     @cached_property

@@ -5,7 +5,7 @@ RE2 takes linear time on any input. Where a pattern has a group, that group is k
 
 PLACEHOLDER = "<deid>"
 
-_KINDS = "NAME|PATIENT|DOCTOR|PERSON|DATE|DATE_TIME|AGE|HOSPITAL|LOCATION|ADDRESS|CITY|PHONE|EMAIL|ID|MRN|PHI|REDACTED|REMOVED"
+_KINDS = "NAME|PATIENT|DOCTOR|PERSON|DATE|AGE|HOSPITAL|LOCATION|ADDRESS|CITY|PHONE|EMAIL|ID|MRN|PHI|REDACTED|REMOVED"
 PLACEHOLDERS = "|".join(
     [
         r"\[\*\*[^\[\]]*\*\*\]",  # MIMIC-III
@@ -42,6 +42,7 @@ _DATES = [
 _PHONES = [
     r"(?:\+?\b1[ .-]?)?(?:\(\d{3}\) ?|\b\d{3}[.-])\d{3}[ .-]\d{4}\b",
     r"\b\d{3} \d{3}[ -]\d{4}\b",
+    r"\b[2-9]\d\d-\d{3}[1-9]\b",  # a range such as 500-1000 ends on a round number
     r"\+\d{1,3}(?:[ .-]?\(?\d\)?){8,12}\b",
     r"\b0\d{2,4} \d{3,4} ?\d{3,4}\b|\b0\d(?:[ .]\d\d){4}\b",
 ]
@@ -59,7 +60,7 @@ _PARTICLES = r"(?:(?:van|von|de|del|der|den|di|da|du|la|le|bin|al|el)[ -])*"
 _WORD = rf"{_PARTICLES}{_CAPITAL}{_REST}+"
 _INITIALS = rf"(?:{_CAPITAL}(?:\. ?| ))*"
 _MIXED = rf"{_INITIALS}{_PARTICLES}{_CAPITAL}{_REST}*[a-z\x{{df}}-\x{{17f}}]{_REST}*"
-_NAME = rf"{_INITIALS}{_WORD}(?:(?: {_MIXED}){{1,2}}| {_INITIALS}{_CAPITAL}{_REST}{{3,}})?"
+_NAME = rf"{_INITIALS}{_WORD}(?:(?: {_MIXED}|\n{_CAPITAL}[a-z]{_REST}+){{1,2}}| {_INITIALS}{_CAPITAL}{_REST}{{3,}})?"
 _TITLES = (
     r"Drs?|DRS?|Dra|Mr|Mrs|MRS|Ms|Mx|Miss|Prof|PROF|Professor|Doctor|Doctora|Nurse|Sra?|Srta|Mme|Mlle|Herr|Frau|Pani?"
 )
@@ -77,11 +78,8 @@ IDENTIFIERS = {
         )
     ],
     "names": [
-        (
-            "<person>",
-            rf"(\b(?:{_TITLES})(?:\.|\.?{_GAP})|\b{_NAME_LABEL}: *|\b(?i:signed|dictated) by )"
-            rf"(?:{_WORD}, {_MIXED}\n|{_NAME})",
-        ),
+        ("<person>", rf"(\b(?:{_TITLES})(?:\.|\.?{_GAP})|\b(?i:signed|dictated) by ){_NAME}"),
+        ("<person>", rf"(\b{_NAME_LABEL}: *)(?:{_WORD}, ?)?{_NAME}"),
         # MR and MS are also diseases, and ms a unit: after them only a name in the same letter case counts.
         ("<person>", rf"(\bM[RS]\.{_GAP}){_CAPITAL}{{3,}}(?:['-]{_CAPITAL}+)*"),
         (

@@ -12,9 +12,10 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from notevec.corpus.cleaner import Cleaner
-from notevec.corpus.sections import split_sections
+from notevec.corpus.sections import section_names, split_sections
 from notevec.corpus.text import Text
 from notevec.corpus.tokenise import Tokeniser
+from notevec.errors import UserError, suggest
 from notevec.notes.rows import SECTION_NAME_END
 
 Counts = dict[str, tuple[int, int]]  # the notes and tokens left after each step, in order
@@ -49,6 +50,10 @@ def scan_notes(notes: Path, cleaner: Cleaner) -> Scan:
     empty = np.empty(0, np.int32)
     tokens, lengths, note, passage, section = [empty], [empty], [empty], [empty], [np.empty(0, object)]
 
+    for name in settings.sections:
+        known = section_names(settings.headings) + json.loads(parquet.schema_arrow.metadata[b"sections"])
+        if name not in known:
+            raise UserError(f"clean.sections: unknown section '{name}'; {suggest(name, known)}")
     totals["empty"] += 0
     for group in range(parquet.num_row_groups):
         column = parquet.read_row_group(group, ["text"], use_threads=False)["text"].combine_chunks()

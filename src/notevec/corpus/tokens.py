@@ -19,6 +19,7 @@ class TokenCorpus:
     counts: NDArray[np.int64]
     tokens: NDArray[np.int32]
     offsets: NDArray[np.int64]  # context c is tokens[offsets[c]:offsets[c + 1]]
+    folder: Path | None = None  # where it was loaded from
 
     def __post_init__(self) -> None:
         # Numba compiles again for a writable array, and a mapped one never is.
@@ -40,4 +41,5 @@ class TokenCorpus:
         arrays = [
             np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in ("counts", "tokens", "offsets")
         ]
-        return cls(read_lines(folder / "words.txt"), *arrays)
+        counts, tokens, offsets = arrays
+        return cls(read_lines(folder / "words.txt"), counts, tokens, offsets, folder)

@@ -21,12 +21,13 @@ class Download:
 @dataclass(frozen=True)
 class Dataset:
     name: str
-    kind: str  # notes, pairs or analogies
+    kind: str  # notes, encoder, or a kind of benchmark
     credit: str
     licence: str
     downloads: tuple[Download, ...] = ()
     packaged: tuple[str, str] | None = None  # an installed package, and the file inside it
     columns: tuple[str, ...] = ()  # of a pair set's terms and score, where they are not the first three
+    derived: bool = False  # whether the items are made from the packaged data, and not read from it
 
     @property
     def paths(self) -> list[Path]:
@@ -56,6 +57,7 @@ def _load() -> dict[str, Dataset]:
             tuple(Download(file, **place) for file, place in entry.get("files", {}).items()),
             tuple(entry["packaged"]) if "packaged" in entry else None,
             tuple(entry.get("columns", ())),
+            entry.get("derived", False),
         )
         for name, entry in entries.items()
     }

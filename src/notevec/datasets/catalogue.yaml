@@ -222,3 +222,43 @@ clinical-analogy:
   packaged:
   - notevec
   - datasets/clinical_analogies.tsv
+
+clinical-odd-one-out:
+  kind: odd-one-out
+  credit: made from clinical-analogy; model-labelled, and not checked by clinicians
+  licence: MIT
+  packaged: [notevec, datasets/clinical_analogies.tsv]
+  derived: true
+
+clinical-retrieval:
+  kind: retrieval
+  credit: made from clinical-analogy; model-labelled, and not checked by clinicians
+  licence: MIT
+  packaged: [notevec, datasets/clinical_analogies.tsv]
+  derived: true
+
+icd10-odd-one-out:
+  kind: odd-one-out
+  credit: made from ICD-10-CM (US National Center for Health Statistics), as packaged in simple-icd-10-cm
+  licence: as distributed with simple-icd-10-cm
+  packaged: [simple_icd_10_cm, simple_icd_10_cm.py]
+  derived: true
+
+icd10-retrieval:
+  kind: retrieval
+  credit: made from ICD-10-CM (US National Center for Health Statistics), as packaged in simple-icd-10-cm
+  licence: as distributed with simple-icd-10-cm
+  packaged: [simple_icd_10_cm, simple_icd_10_cm.py]
+  derived: true
+
+minilm:
+  kind: encoder
+  credit: all-MiniLM-L6-v2 by the Sentence Transformers project, converted to ONNX by Xenova
+  licence: Apache-2.0
+  files:
+    all-MiniLM-L6-v2.onnx:
+      url: https://huggingface.co/Xenova/all-MiniLM-L6-v2/resolve/main/onnx/model.onnx
+      sha256: 759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e
+    all-MiniLM-L6-v2.tokenizer.json:
+      url: https://huggingface.co/Xenova/all-MiniLM-L6-v2/resolve/main/tokenizer.json
+      sha256: da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0

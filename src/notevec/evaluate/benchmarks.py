@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 from pathlib import Path
 from typing import Any
@@ -12,21 +12,57 @@ from notevec.errors import UserError
 from notevec.evaluate.items import Items
 from notevec.notes.files import JSON, PARQUET, format_of
 from notevec.notes.formats import read_grid, reading
+from notevec.notes.names import column_key
 from notevec.notes.sources import table_with
 from notevec.notes.table import cell_text
 from notevec.notes.textfile import open_text
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_SCORE_NAME = re.compile("score|mean|rating|sim|value", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 def read_benchmark(kind: str, path: Path, columns: Sequence[str] = ()) -> Items:
+    read, shape = {
+        "pairs": (lambda path: _read_pairs(path, columns), "term, term, score"),
+        "analogies": (_read_analogies, "relation, source, target"),
+        "odd-one-out": (_read_odd_ones, "term1, term2, ..., odd"),
+        "retrieval": (_read_related, "term, related"),
+    }[kind]
     with reading(path):
-        benchmark = _read_pairs(path, columns) if kind == "pairs" else _read_analogies(path)
+        benchmark: Items = read(path)
     if not benchmark.rows:
-        shape = "term, term, score" if kind == "pairs" else "relation, source, target"
-        raise UserError(f"{path.name} holds no {kind}; give it the columns {shape}")
+        raise UserError(f"{path.name} holds no {kind} items; give it the columns {shape}")
     return benchmark
+
+
+def named_cells(path: Path, *names: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's number and its cells in these columns, none of which may be empty."""
+    table = table_with(path, TableFile(), names)
+    places = [table.place(name) for name in names]
+    for number, row in table.rows:
+        cells = [cell_text(row[place]).strip() for place in places]
+        if not all(cells):
+            raise UserError(f"{path.name}, row {number}: '{names[cells.index('')]}' is empty; mend or remove the row")
+        yield number, cells
+
+
+def _read_related(path: Path) -> Items:
+    return Items.of("retrieval", [cells for _, cells in named_cells(path, "term", "related")])
+
+
+def _read_odd_ones(path: Path) -> Items:
+    table, items = table_with(path, TableFile(), ["odd"]), []
+    odd = table.place("odd")
+    others = [place for place, name in enumerate(table.columns) if column_key(name).startswith("term")]
+    for number, row in table.rows:
+        terms = [cell_text(row[place]).strip() for place in [*others, odd]]
+        items.append([term for term in terms if term])
+        if len(items[-1]) < 3 or not terms[-1]:
+            raise UserError(
+                f"{path.name}, row {number}: expected two terms or more, and the odd one; mend or remove the row"
+            )
+    return Items.of("odd-one-out", items)
 
 
 def _cells(row: Sequence[Any]) -> list[str]:
@@ -49,18 +85,16 @@ def _pair_rows(path: Path, columns: Sequence[str]) -> list[tuple[int, list[str]]
     rows = [(number, _cells(row)) for number, row in read_grid(path, TableFile(), _is_pair)]
     rows = [(number, cells) for number, cells in rows if not cells[0].startswith("#")]
     first = next((at for at, (_, cells) in enumerate(rows) if _is_pair(cells)), len(rows))
-    headers = [cells for _, cells in rows[:first] if len(cells) >= 3]
-    # Only one row above the pairs can be the header; after it, a row without a score is a mistake.
-    start = next(
-        (at + 1 for at, (_, cells) in enumerate(rows[:first]) if len(cells) >= 3 and cells == headers[-1]),
-        first,
-    )
-    for number, cells in rows[start:]:
-        if len(cells) == 4 and cells[2].isdigit() and cells[3].isdigit() and (not headers or len(headers[-1]) < 4):
+    above = [at for at in range(first) if len(rows[at][1]) >= 3]
+    # Titles may stand above the header; below it, a row without a score is a mistake.
+    at = next((at for at in above if _SCORE_NAME.search(rows[at][1][2])), above[-1] if above else None)
+    header, body = ([], rows[first:]) if at is None else (rows[at][1], rows[at + 1 :])
+    for number, cells in body:
+        if len(cells) == 4 and cells[2].isdigit() and cells[3].isdigit() and len(header) < 4:
             raise UserError(
                 f"{path.name}, row {number}: the score may be split at a decimal comma; use a point, or add a header"
             )
-    return [(number, cells) for number, cells in rows[start:] if cells not in headers] if first < len(rows) else []
+    return [(number, cells) for number, cells in body if cells != header] if first < len(rows) else []
 
 
 def _read_pairs(path: Path, columns: Sequence[str]) -> Items:
@@ -101,16 +135,8 @@ def _read_analogies(path: Path) -> Items:
 
 
 def read_relations(path: Path) -> dict[str, list[tuple[str, str]]]:
-    names = ("relation", "source", "target")
-    table = table_with(path, TableFile(), names)
-    places = [table.place(name) for name in names]
     relations: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
-    for number, row in table.rows:
-        relation, source, target = (cell_text(row[place]).strip() for place in places)
-        if not (relation and source and target):
-            raise UserError(
-                f"{path.name}, row {number}: a relation, source or target is missing; mend or remove the row"
-            )
+    for _, (relation, source, target) in named_cells(path, "relation", "source", "target"):
         relations[relation][source, target] = None
     return {relation: list(pairs) for relation, pairs in relations.items()}
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from notevec.config.grid import Model
-from notevec.evaluate import leaderboard, scores
+from notevec.evaluate import leaderboard, scores, stability
 from notevec.evaluate.items import load_items
 from notevec.evaluate.labels import model_labels
 from notevec.evaluate.results import HEADLINES, Results, Scorer
@@ -17,12 +17,13 @@ from notevec.tables import write_table
 
 def compare_models(
     *, layout: Layout, models: Mapping[str, Model], seeds: Sequence[int], ranked: Collection[str],
-    not_fetched: Mapping[str, str], synthetic: Collection[str],
+    not_fetched: Mapping[str, str], synthetic: Collection[str], references: Sequence[str],
 ) -> None:  # fmt: skip
-    """Write scores.csv, leaderboard.csv and overlap.csv. `ranked` names the benchmarks that count."""
+    """Write scores, leaderboard, overlap and stability. `ranked` names the benchmarks that count."""
     rows: list[scores.Row] = []
     board: list[dict[str, Any]] = []
     best: dict[str, tuple[str, Results]] = {}
+    steady: list[scores.Row] = []
     labels = model_labels(models)
     corpora = sorted({model.corpus for model in models.values()})
     scorers = [Scorer(name, items) for name, items in load_items(layout.items(corpora[0])).items()]
@@ -30,6 +31,9 @@ def compare_models(
         loaded = {name: dict(np.load(layout.item_scores(name))) for name in models if models[name].corpus == corpus}
         sound = {name: results for name, results in loaded.items() if results}
         failed = [name for name in loaded if name not in sound]
+        steady += [
+            (name, corpus, *stability.overlap(own["neighbours"])) for name, own in sound.items() if "neighbours" in own
+        ]
         for scorer in scorers:
             rows.extend(scores.score_rows(scorer, sound, seeds, ("own", "common", "subword")))
             facts = scorer.name, scorer.items.kind, scorer.headline, scorer.size
@@ -46,6 +50,25 @@ def compare_models(
             row | {"corpus": corpus, "label": labels[row["model"]], "synthetic": corpus in synthetic} for row in ranking
         ]
 
+    for name in references:
+        best[name] = name, dict(np.load(layout.item_scores(name)))
+        alone = {name: best[name][1]}
+        rows.extend(row for scorer in scorers for row in scores.score_rows(scorer, alone, (), ("own", "subword")))
+        (row,) = leaderboard.rank_models([scorer for scorer in scorers if scorer.name in ranked], alone)
+        board.append(
+            row
+            | {
+                "corpus": "",
+                "label": name,
+                "synthetic": False,
+                "rank": None,
+                "in_best_set": False,
+                "cross_validated": None,
+                "seeds": 0,
+            }
+        )
+
+    write_table(layout.table("stability"), pd.DataFrame(steady, columns=["model", "corpus", *stability.COLUMNS]))
     table = pd.DataFrame(rows, columns=scores.COLUMNS).sort_values("model", kind="stable")
     write_table(layout.table("scores"), table)
     write_table(layout.table("leaderboard"), pd.DataFrame(board, columns=leaderboard.COLUMNS))

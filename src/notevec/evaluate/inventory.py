@@ -17,7 +17,9 @@ def write_corpus_table(*, layout: Layout, corpora: Sequence[str]) -> None:
     write_table(layout.table("corpus"), pd.DataFrame(rows, columns=["corpus", "step", "notes", "tokens"]))
 
 
-def write_model_tables(*, layout: Layout, models: Mapping[str, Model], seeds: Sequence[int]) -> None:
+def write_model_tables(
+    *, layout: Layout, models: Mapping[str, Model], seeds: Sequence[int], references: Sequence[str]
+) -> None:
     """Write models.csv, losses.csv and timings.csv."""
     rows, losses, timings = [], [], []
     for name, model in models.items():
@@ -38,6 +40,9 @@ def write_model_tables(*, layout: Layout, models: Mapping[str, Model], seeds: Se
             | {"reason": reasons[0] if reasons else "", "family": family(model.settings)}
             | model.settings.model_dump()
         )
+    for name in references:
+        facts = {"method": "reference", "engine": "reference", "status": "ok", "repeatable": True, "family": name}
+        rows.append({"model": name, "corpus": ""} | facts | read_description(layout.reference(name))["parameters"])
     write_table(layout.table("models"), pd.DataFrame(rows), rounded=False)
     write_table(
         layout.table("losses"),

@@ -17,6 +17,7 @@ class Items:
     rows: list[list[int]]  # each item's terms, by place in `terms`
     ratings: list[float] = field(default_factory=list)
     sections: list[str] = field(default_factory=list)
+    groups: list[str] = field(default_factory=list)  # items of one group are resampled together
     cleaned: list[list[str]] = field(default_factory=list)  # each term after the corpus's cleaning
 
     @classmethod
@@ -26,10 +27,11 @@ class Items:
         items: Sequence[Sequence[str]],
         ratings: Sequence[float] = (),
         sections: Sequence[str] = (),
+        groups: Sequence[str] = (),
     ) -> "Items":
         places: dict[str, int] = {}
         rows = [[places.setdefault(term, len(places)) for term in item] for item in items]
-        return cls(kind, list(places), rows, list(ratings), list(sections))
+        return cls(kind, list(places), rows, list(ratings), list(sections), list(groups))
 
     @cached_property
     def keys(self) -> list[str]:

@@ -12,6 +12,8 @@ _NAMES = {
     "skipgram": "skip-gram",
     "cbow": "CBOW",
     "ppmi-svd": "PPMI-SVD",
+    "dependency": "dependency skip-gram",
+    "random": "random vectors",
 }
 _SHORT = {"vector_size": "{}-d", "epochs": "{} epochs"}
 
@@ -20,6 +22,7 @@ def family(settings: Method) -> str:
     """The method with its architecture, and its engine if that is not ours."""
     parts = [settings.method, getattr(settings, "architecture", "")]
     name = " ".join(_NAMES.get(part, part) for part in parts if part)
+    name += " with hierarchical softmax" * getattr(settings, "hs", 0)
     return name if settings.engine == "native" else f"{name} ({settings.engine})"
 
 

@@ -6,10 +6,15 @@ from pathlib import Path
 
 from notevec.corpus.cleaner import Cleaner
 from notevec.evaluate.benchmarks import read_benchmark
-from notevec.evaluate.items import save_items
+from notevec.evaluate.derived import derive
+from notevec.evaluate.items import Items, save_items
 from notevec.files import read_lines
 
-BenchmarkFiles = Mapping[str, tuple[str, Path, Sequence[str]]]  # by name: the kind, the file and its columns
+BenchmarkFiles = Mapping[str, tuple[str, Path, Sequence[str], bool]]  # by name: the arguments of `load_benchmark`
+
+
+def load_benchmark(name: str, kind: str, path: Path, columns: Sequence[str], derived: bool) -> Items:
+    return derive(name, kind, path) if derived else read_benchmark(kind, path, columns)
 
 
 def clean_terms(terms: Sequence[str], corpus_folder: Path) -> list[list[str]]:
@@ -23,7 +28,7 @@ def clean_terms(terms: Sequence[str], corpus_folder: Path) -> list[list[str]]:
 
 
 def prepare_benchmarks(*, benchmarks: BenchmarkFiles, corpus_folder: Path, output: Path) -> None:
-    read = {name: read_benchmark(*file) for name, file in benchmarks.items()}
+    read = {name: load_benchmark(name, *file) for name, file in benchmarks.items()}
     cleaned = iter(clean_terms([term for items in read.values() for term in items.terms], corpus_folder))
     save_items(
         output,

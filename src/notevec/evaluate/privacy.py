@@ -41,7 +41,12 @@ def public_lexicon(benchmarks: BenchmarkFiles) -> set[str]:
     import simple_icd_10_cm as icd
 
     words, eponyms = _without_names({icd.get_description(code) for code in icd.get_all_codes()})
-    terms = (term for file in benchmarks.values() for term in read_benchmark(*file).terms)
+    terms = (
+        term
+        for kind, path, columns, derived in benchmarks.values()
+        if not derived
+        for term in read_benchmark(kind, path, columns).terms
+    )
     # Sets of general words capitalise their people and places.
     return words | ({word for term in terms for word in _WORD.findall(term) if word.islower()} - eponyms)
 

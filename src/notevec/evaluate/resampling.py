@@ -55,8 +55,9 @@ class Design:
 
     @classmethod
     def of(cls, items: Items) -> "Design":
-        """A rated pair is its own unit; an analogy has its two source pairs; other items have their first term."""
+        """A rated pair is its own unit; an analogy has its two source pairs; others have a group, or their first term."""
         rows = [[items.keys[term] for term in row] for row in items.rows]
+        rows = [[group] for group in items.groups] or rows
         spans = {"pairs": [(0, 2)], "analogies": [(0, 2), (2, 4)]}.get(items.kind, [(0, 1)])
         keys, units = _numbered(["\t".join(sorted(row[start:stop])) for row in rows for start, stop in spans])
         terms = _numbered([term for row in rows for term in row])[1].reshape(-1, 2) if items.kind == "pairs" else None

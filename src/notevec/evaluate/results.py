@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from notevec.evaluate import analogies
+from notevec.evaluate import analogies, retrieval
 from notevec.evaluate.estimates import Estimate, correlations, shares
 from notevec.evaluate.items import Items
 from notevec.evaluate.resampling import Design
@@ -15,7 +15,7 @@ from notevec.evaluate.resampling import Design
 Results = Mapping[str, NDArray[Any]]  # one model's, as `score_model` wrote them
 Mask = NDArray[np.bool_]
 MIN_ITEMS = 20  # below this no score is given
-HEADLINES = {"pairs": "spearman", "analogies": "accuracy"}
+HEADLINES = {"pairs": "spearman", "analogies": "accuracy", "odd-one-out": "accuracy", "retrieval": "recall"}
 
 
 class Scorer:
@@ -39,12 +39,14 @@ class Scorer:
     ) -> dict[str, NDArray[np.float32]]:
         """By metric, models by seeds by items, with NaN for what is not covered.
 
-        In the `common` view, analogies are answered from the words that all these models have.
+        In the `common` view, the candidates are the words that all these models have.
         """
-        if self.items.kind == "analogies":
+        if self.items.kind in ("analogies", "retrieval"):
             smallest = min(int(results["vocabulary"].min()) for results in models)
             candidates = smallest if view == "common" else analogies.CANDIDATES
             rivals = np.array([results[f"{self.name}/rivals"] for results in models])
+            if self.items.kind == "retrieval":
+                return {self.headline: retrieval.outcomes(rivals, candidates)}
             return analogies.outcomes(rivals[:, :, :1, :, :1] if headline_only else rivals, candidates)
         values = np.array([results[f"{self.name}/{'subword' if view == 'subword' else 'own'}"] for results in models])
         both = self.items.kind == "pairs" and not headline_only

@@ -9,10 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from notevec.embedding.storage import load_model, read_description
-from notevec.evaluate import analogies, pairs
+from notevec.evaluate import analogies, odd_one_out, pairs, retrieval, stability
 from notevec.evaluate.items import load_items
 
-TASKS = {"pairs": pairs.measure, "analogies": analogies.measure}
+TASKS = {
+    "pairs": pairs.measure,
+    "analogies": analogies.measure,
+    "odd-one-out": odd_one_out.measure,
+    "retrieval": retrieval.measure,
+}
 
 
 def score_model(*, folders: Sequence[Path], items: Path, output: Path) -> None:
@@ -22,6 +27,8 @@ def score_model(*, folders: Sequence[Path], items: Path, output: Path) -> None:
         benchmarks = load_items(items)
         for embedding in map(load_model, folders):
             results["vocabulary"].append(np.array(len(embedding.words)))
+            if len(folders) > 1:
+                results["neighbours"].append(stability.nearest_rows(embedding))
             for name, benchmark in benchmarks.items():
                 for key, values in TASKS[benchmark.kind](embedding, benchmark).items():
                     results[f"{name}/{key}"].append(values)

@@ -43,9 +43,9 @@ def _first_lines(path: Path, encoding: str | None) -> list[str]:
 
 
 def _candidates(lines: list[str]) -> Iterator[list[tuple[list[str], str]]]:
-    """Each line as each delimiter would split it, the finest split first."""
+    """Each line as each delimiter would split it, the finest split first; text holds commas, so they lose ties."""
     for line in lines:
-        splits = [(next(csv.reader([line], delimiter=mark, skipinitialspace=True)), mark) for mark in ",\t;|"]
+        splits = [(next(csv.reader([line], delimiter=mark, skipinitialspace=True)), mark) for mark in "\t;|,"]
         yield sorted(splits, key=lambda split: -len(split[0]))
 
 

@@ -44,7 +44,8 @@ def _with_join(notes: Iterable[dict[str, Any]], join: Join, notes_key: str) -> I
     joined, matches = _read_join(join, notes_key), []
     for note in notes:
         matches.append(note[join.by] in joined)
-        for field, values in joined.get(note[join.by], {}).items():
+        for field in map(_field_of, join.columns):
+            values = joined[note[join.by]][field] if matches[-1] else []
             note[field] = list(dict.fromkeys([*note.get(field, []), *values]))
         yield note
     if matches and not any(matches):
@@ -92,7 +93,10 @@ def read_notes(source: Source, dataset_files: dict[str, list[str]], output: Path
         parsed = parse_dates(list(first_seen), source.date_order, lambda text: "{}, row {}".format(*first_seen[text]))
         dates, at = dict(zip(first_seen, parsed, strict=True)), schema.get_field_index("date")
         counts = {step: [dropped[step, "notes"], dropped[step, "tokens"]] for step, _ in dropped}
-        final = schema.set(at, pa.field("date", pa.timestamp("us"))).with_metadata({"dropped": json.dumps(counts)})
+        sections = list(source.columns.text) if isinstance(source.columns.text, dict) else []
+        final = schema.set(at, pa.field("date", pa.timestamp("us"))).with_metadata(
+            {"dropped": json.dumps(counts), "sections": json.dumps(sections)}
+        )
         spool.seek(0)
         with pq.ParquetWriter(
             output, final, compression="lz4", use_dictionary=False, write_statistics=False

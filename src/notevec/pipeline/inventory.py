@@ -1,18 +1,19 @@
 """Finding and hashing everything that a study reads, so that what is missing stops it before any job."""
 
+import glob
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from notevec.config.corpus import Source
-from notevec.config.study import BenchmarkChoice, Study
+from notevec.config.study import BenchmarkChoice, Reference, Study
 from notevec.datasets.catalogue import Dataset, data_folder, find_dataset
-from notevec.errors import UserError, without_home
+from notevec.errors import UserError, require_extra, without_home
 from notevec.notes.database import database_file
 from notevec.notes.files import find_files
 from notevec.pipeline.inputs import InputHashes
 
-BenchmarkFile = tuple[str, Path, tuple[str, ...]]
+BenchmarkFile = tuple[str, Path, tuple[str, ...], bool]
 
 
 @dataclass
@@ -27,6 +28,9 @@ class Inventory:
     def __post_init__(self) -> None:
         for corpus in self.study.corpora.values():
             self.datasets |= {name: find_dataset(name, "notes") for name in corpus.dataset}
+        for reference in self.study.references.values():
+            if reference.dataset:
+                self.datasets[reference.dataset] = find_dataset(reference.dataset, "encoder")
         for choice in self.study.benchmarks:
             self._add_benchmark(choice)
         if missing := " ".join(name for name, dataset in self.datasets.items() if not dataset.fetched):
@@ -40,22 +44,40 @@ class Inventory:
                 self.contents[f"corpus {name} join {number}"] = self.hashes.of(find_files(join.path))
             if corpus.clean.terms:
                 self.contents[f"corpus {name} terms"] = self.hashes.of([Path(corpus.clean.terms).expanduser()])
-        if isinstance(self.study.privacy.approved_words, str):
-            self.contents["approved words"] = self.hashes.of([Path(self.study.privacy.approved_words).expanduser()])
+        for name, reference in self.study.references.items():
+            self.contents[f"reference {name}"] = self.hashes.of(self.reference_files(reference))
+        self._add_lists("approved", self.study.privacy.approved_words)
+        if neighbours := self.study.neighbours:
+            self._add_lists("neighbours", neighbours.terms, neighbours.pairs)
+        if ratings := self.study.ratings:
+            self._add_lists(
+                "ratings", ratings.terms, *(str(path) for sheets in ratings.sheets for path in find_files(sheets))
+            )
         self.hashes.save()
 
     def _add_benchmark(self, choice: BenchmarkChoice) -> None:
         if choice.path:
-            file: BenchmarkFile = choice.kind, Path(choice.path).expanduser(), ()
+            file: BenchmarkFile = choice.kind, Path(choice.path).expanduser(), (), False
         else:
             dataset = find_dataset(choice.name, *BenchmarkChoice.KINDS)
-            file = dataset.kind, dataset.paths[0], dataset.columns
+            file = dataset.kind, dataset.paths[0], dataset.columns, dataset.derived
         if choice.optional and not file[1].is_file():
             self.not_fetched[choice.name] = file[0]
             return
         self.benchmarks[choice.name] = file
         if not choice.path:
             self.datasets[choice.name] = dataset
+
+    def _add_lists(self, part: str, *lists: object) -> None:
+        """Each list is given in the study itself, or as the name of a file."""
+        if files := [Path(given).expanduser() for given in lists if isinstance(given, str)]:
+            self.contents[f"{part} files"] = self.hashes.of(files)
+
+    def reference_files(self, reference: Reference) -> list[Path]:
+        if reference.dataset:
+            return self.datasets[reference.dataset].paths
+        path = Path(reference.path or "").expanduser()
+        return [path, *sorted(path.parent.glob(f"{glob.escape(path.name)}.*.npy"))]  # gensim keeps its arrays beside it
 
     def source_files(self, source: Source) -> list[Path]:
         files = [path for name in source.dataset for path in self.datasets[name].paths]
@@ -64,3 +86,19 @@ class Inventory:
 
     def of(self, prefix: str) -> dict[str, Any]:
         return {name: content for name, content in self.contents.items() if f"{name} ".startswith(f"{prefix} ")}
+
+
+def check_engines(study: Study) -> None:
+    """A missing extra should stop the run now, and not after hours of training."""
+    for model in study.models.values():
+        if model.settings.engine == "fasttext":
+            require_extra("fasttext", "fasttext")
+        if model.settings.method == "dependency":
+            require_extra("spacy", "parse")
+            cleaning = study.corpora[model.corpus].clean
+            if cleaning.stop_words or cleaning.min_length > 1:
+                raise UserError(
+                    f"`method: dependency` cannot parse '{model.corpus}' without its small words; give the block other `corpora`"
+                )
+    for module in ("onnxruntime", "tokenizers") * any(reference.dataset for reference in study.references.values()):
+        require_extra(module, "minilm")

@@ -8,12 +8,12 @@ from notevec.config.study import Study
 from notevec.files import short_hash
 from notevec.layout import Layout
 from notevec.pipeline.inputs import InputHashes
-from notevec.pipeline.inventory import Inventory
+from notevec.pipeline.inventory import Inventory, check_engines
 from notevec.pipeline.job import Job
 from notevec.pipeline.workspace import prepare_work
 
 CHARTS = ("leaderboard", "comparison", "effects", "grid", "coverage", "loss", "cleaning")
-PAPER_TABLES = ("leaderboard", "benchmarks", "overlap")
+PAPER_TABLES = ("leaderboard", "benchmarks", "overlap", "stability")
 
 
 class Plan:
@@ -22,9 +22,11 @@ class Plan:
         self.layout = Layout(study.name)
         prepare_work(self.layout)
         self.inventory = Inventory(study, InputHashes(self.layout.work / "input-hashes.json"))
+        check_engines(study)
         self.corpora = sorted(study.corpora)
         self.trained_corpora = sorted({model.corpus for model in self.models.values()})
         self.private = [name for name in self.trained_corpora if not study.corpora[name].public]
+        self.references = sorted(study.references)
         self.style = study.figures.style
 
     # Notes and corpora
@@ -106,11 +108,24 @@ class Plan:
             arguments | {"output": self.layout.cooccurrence(corpus, window, min_count)},
         )
 
-    def cells_of(self, model: str) -> Path | None:
+    def parsing(self, corpus: str) -> Job:
+        arguments = {"corpus_folder": self.layout.corpus(corpus), "parser": self.study.corpora[corpus].parser}
+        return Job("notevec.corpus.parse:parse_corpus", arguments | {"output": self.layout.parse(corpus)})
+
+    def glove_python_options(self, model: str, seed: str) -> list[str]:
+        settings = self.models[model].settings.model_dump(exclude={"method", "engine"}) | {"seed": seed}
+        return [
+            str(self.layout.corpus(self.models[model].corpus)),
+            *(f"--{name}={value}" for name, value in settings.items()),
+        ]
+
+    def prepared_for(self, model: str, seed: str) -> Path | None:
         corpus, settings = self.models[model].corpus, self.models[model].settings.model_dump()
-        if settings["method"] == "glove" and settings["engine"] == "native":
+        if settings["engine"] == "glove-python":
+            return self.layout.foreign_vectors(model, seed)
+        if settings["method"] in ("glove", "ppmi-svd"):
             return self.layout.cooccurrence(corpus, settings["window"], settings["min_count"])
-        return None
+        return self.layout.parse(corpus) if settings["method"] == "dependency" else None
 
     def training(self, model: str, seed: str) -> Job:
         arguments = {
@@ -118,7 +133,7 @@ class Plan:
             "corpus_folder": self.layout.corpus(self.models[model].corpus),
         }
         arguments |= {
-            "cells": self.cells_of(model),
+            "prepared": self.prepared_for(model, seed),
             "settings": self.models[model].settings,
             "seed": int(seed),
         }
@@ -131,7 +146,7 @@ class Plan:
     def model_tables(self) -> Job:
         return Job(
             "notevec.evaluate.inventory:write_model_tables",
-            {"layout": self.layout, "models": self.models, "seeds": self.seeds},
+            {"layout": self.layout, "models": self.models, "seeds": self.seeds, "references": self.references},
         )
 
     # Scoring
@@ -143,18 +158,64 @@ class Plan:
             "corpus_folder": self.layout.corpus(corpus),
             "output": self.layout.items(corpus),
         }
-        kinds = [(name, kind, columns) for name, (kind, _, columns) in benchmarks.items()]
+        kinds = [(name, kind, columns) for name, (kind, _, columns, _) in benchmarks.items()]
         return Job("notevec.evaluate.prepare:prepare_benchmarks", arguments, [kinds, self.inventory.of("benchmark")])
+
+    def reference(self, reference: str) -> Job:
+        settings, inventory = self.study.references[reference], self.inventory
+        sections = {"neighbours": self.study.neighbours, "ratings": self.study.ratings}
+        lists = {
+            (name, part): getattr(section, part, [])
+            for name, section in sections.items()
+            for part in ("terms", "pairs")
+        }
+        arguments = {
+            "settings": settings,
+            "files": inventory.reference_files(settings),
+            "benchmarks": inventory.benchmarks,
+        }
+        arguments |= {"terms": [lists[name, "terms"] for name in sections], "pairs": lists["neighbours", "pairs"]}
+        decisive = [settings.model_dump(exclude={"path"}), self.items("").depends_on, list(lists.values())]
+        decisive += [inventory.of(part) for part in (f"reference {reference}", *sections)]
+        arguments |= {"folder": self.layout.reference(reference), "items": self.items_of(reference)}
+        return Job("notevec.evaluate.references:import_reference", arguments, decisive)
+
+    def folders_of(self, model: str) -> list[Path]:
+        is_reference = model in self.references
+        return (
+            [self.layout.reference(model)] if is_reference else [self.layout.model(model, seed) for seed in self.seeds]
+        )
+
+    def items_of(self, model: str) -> Path:
+        is_reference = model in self.references
+        return (
+            self.layout.reference(model) / "items.json"
+            if is_reference
+            else self.layout.items(self.models[model].corpus)
+        )
 
     def scoring(self, model: str) -> Job:
         arguments = {
-            "folders": [self.layout.model(model, seed) for seed in self.seeds],
+            "folders": self.folders_of(model),
+            "items": self.items_of(model),
             "output": self.layout.item_scores(model),
         }
+        return Job("notevec.evaluate.score:score_model", arguments)
+
+    def neighbours(self) -> Job:
+        arguments = {
+            "layout": self.layout,
+            "settings": self.study.neighbours,
+            "seed": self.seeds[0],
+            "private": self.private,
+        }
         return Job(
-            "notevec.evaluate.score:score_model",
-            arguments | {"items": self.layout.items(self.models[model].corpus)},
+            "notevec.report.neighbours:write_neighbours", arguments, [arguments, self.inventory.of("neighbours")]
         )
+
+    def ratings(self) -> Job:
+        arguments = {"layout": self.layout, "settings": self.study.ratings, "seed": self.seeds[0]}
+        return Job("notevec.evaluate.ratings:rate_neighbours", arguments, [arguments, self.inventory.of("ratings")])
 
     def comparison(self) -> Job:
         arguments = {
@@ -163,6 +224,7 @@ class Plan:
             "seeds": self.seeds,
             "not_fetched": self.inventory.not_fetched,
         }
+        arguments["references"] = self.references
         arguments["ranked"] = [choice.name for choice in self.study.benchmarks if choice.rank]
         arguments["synthetic"] = [name for name in self.corpora if SYNTHETIC in self.study.corpora[name].dataset]
         return Job("notevec.evaluate.compare:compare_models", arguments)
@@ -222,4 +284,7 @@ class Plan:
             "style": self.style,
             "private": self.private,
         }
+        arguments["sections"] = ["neighbours", "similarities"] * bool(self.study.neighbours) + ["ratings"] * bool(
+            self.study.ratings
+        )
         return Job("notevec.report.page:write_report", arguments)

@@ -14,7 +14,7 @@ from notevec.figures.canvas import NOTHING_TO_DRAW, render
 from notevec.figures.study import StudyTables
 from notevec.files import read_json, write_text
 from notevec.report import prose
-from notevec.report.tables import PAPER_TABLES
+from notevec.report.tables import PAPER_TABLES, SECTION_TABLES
 
 
 class Picture(NamedTuple):
@@ -31,7 +31,9 @@ class Picture(NamedTuple):
         )
 
 
-def write_report(*, results: Path, figures: Sequence[str], style: Style, private: Sequence[str]) -> None:
+def write_report(
+    *, results: Path, figures: Sequence[str], style: Style, private: Sequence[str], sections: Sequence[str]
+) -> None:
     tables, provenance = StudyTables(results), read_json(results / "provenance.json")
     pictures = {name: Picture.of(results / "figures" / name) for name in figures}
     # Times differ from run to run, so this figure stays out of figures/, which repeats.
@@ -52,7 +54,8 @@ def write_report(*, results: Path, figures: Sequence[str], style: Style, private
             findings=list(prose.findings(tables)),
             methods=list(prose.methods(tables, provenance)),
             references=prose.references(tables, provenance),
-            tables={name: make(tables) for name, make in PAPER_TABLES.items()},
+            tables={name: make(tables) for name, make in PAPER_TABLES.items()}
+            | {name: SECTION_TABLES[name](tables.read(name)) for name in sections},
             pictures=pictures,
             private=private,
         )

@@ -79,10 +79,48 @@ def overlap_table(tables: StudyTables) -> TextTable:
     )
 
 
+def stability_table(tables: StudyTables) -> TextTable:
+    steady = tables.leaderboard[["model", "label"]].merge(tables.read("stability"), on="model").assign(status="ok")
+    return TextTable(
+        "Stability: the share of a word's ten nearest neighbours that two seeds agree on, over a spread of frequent words.",
+        ["Corpus", "Model", "Shared neighbours (95% interval)"],
+        [[row["corpus"], row["label"], interval(row, "value")] for row in steady.to_dict("records")],
+    )
+
+
+def neighbour_table(neighbours: pd.DataFrame) -> TextTable:
+    found = neighbours.groupby(["term", "corpus", "label"], sort=False)["neighbour"].agg(", ".join).reset_index()
+    return TextTable(
+        "The nearest words to each term, nearest first, in the first seed of each model.",
+        ["Term", "Corpus", "Model", "Nearest words"],
+        [[*row[:3], row[3] or "(not covered, or not shareable)"] for row in found.to_numpy().tolist()],
+    )
+
+
+def similarity_table(similarities: pd.DataFrame) -> TextTable:
+    pairs = list(dict.fromkeys(zip(similarities["term"], similarities["neighbour"], strict=True)))
+    rows = [
+        [str(corpus), str(label), *("" if pd.isna(value) else f"{value:z.2f}" for value in own["similarity"])]
+        for (corpus, label), own in similarities.groupby(["corpus", "label"], sort=False)
+    ]
+    caption = "The cosine similarity of chosen pairs; empty where a term is not covered. Each model has its own scale."
+    return TextTable(caption, ["Corpus", "Model", *map(" / ".join, pairs)], rows)
+
+
+def rating_table(ratings: pd.DataFrame) -> TextTable:
+    agreement = ratings["agreement"].max()
+    caption = "The mean rating of each model's neighbours, from 0 to 3, by raters who did not know the model."
+    caption += "" if pd.isna(agreement) else f" Their agreement (Krippendorff's alpha) is {agreement:z.2f}."
+    rows = [[row["corpus"], row["label"], interval(row, "value"), coverage(row)] for row in ratings.to_dict("records")]
+    return TextTable(caption, ["Corpus", "Model", "Rating (95% interval)", "Neighbours rated"], rows)
+
+
+SECTION_TABLES = {"neighbours": neighbour_table, "similarities": similarity_table, "ratings": rating_table}
 PAPER_TABLES: dict[str, Callable[[StudyTables], TextTable]] = {
     "leaderboard": leaderboard_table,
     "benchmarks": benchmark_table,
     "overlap": overlap_table,
+    "stability": stability_table,
 }
 
 

@@ -121,8 +121,8 @@ def _targets_and_weights(cells: Cells, settings: GloVe) -> tuple[NDArray[np.floa
     return targets, weights
 
 
-def train(words: list[str], cells: Cells, settings: GloVe, seed: int) -> Trained:
-    rng = np.random.default_rng(seed)
+def train(corpus: TokenCorpus, settings: GloVe, seed: int, cells: Cells) -> Trained:
+    rng, words = np.random.default_rng(seed), corpus.vocabulary(settings.min_count)
     size, width = len(words), settings.vector_size
     initial = aligned_rows(2 * size, width)
     initial[:, :width] = (rng.random((2 * size, width), np.float32) - np.float32(0.5)) / np.float32(width)
@@ -149,4 +149,4 @@ def train(words: list[str], cells: Cells, settings: GloVe, seed: int) -> Trained
 
 
 def warm_up(corpus: TokenCorpus) -> None:
-    train(corpus.words, count_cooccurrences(corpus, window=1, min_count=1), GloVe(epochs=1), 0)
+    train(corpus, GloVe(epochs=1), 0, count_cooccurrences(corpus, window=1, min_count=1))

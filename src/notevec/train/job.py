@@ -31,13 +31,6 @@ def load_corpus(folder: Path, min_count: int) -> TokenCorpus:
     return corpus
 
 
-def _train(trainer: str, corpus: TokenCorpus, cells: Path | None, settings: Method, seed: int) -> Trained:
-    """A trainer takes the corpus, or else its words and their co-occurrences."""
-    inputs = [corpus] if cells is None else [corpus.vocabulary(settings.min_count), np.load(cells)]
-    trained: Trained = import_module(trainer).train(*inputs, settings, seed)
-    return trained
-
-
 def warm_up(trainer: str) -> None:
     """Compile a trainer's kernels, or load them from the cache, by training on a few tokens."""
     module = import_module(trainer)
@@ -46,14 +39,16 @@ def warm_up(trainer: str) -> None:
 
 
 def train_model(
-    *, trainer: str, corpus_folder: Path, cells: Path | None, settings: Method, seed: int, folder: Path
+    *, trainer: str, corpus_folder: Path, prepared: Path | None, settings: Method, seed: int, folder: Path
 ) -> None:
+    """`prepared` is what an earlier step made for this trainer: co-occurrences, a parse, or another Python's vectors."""
     corpus = load_corpus(corpus_folder, settings.min_count)
+    extra = [np.load(prepared)] if prepared else []
     warm_up(trainer)
     start = time.perf_counter()
     try:
         with np.errstate(all="ignore"):
-            trained, status, reason = _train(trainer, corpus, cells, settings, seed), "ok", ""
+            trained, status, reason = import_module(trainer).train(corpus, settings, seed, *extra), "ok", ""
         check_weights(trained.embedding)
     except Diverged as failure:
         trained = Trained(Embedding([], np.empty((0, settings.vector_size), np.float32)), [])
@@ -71,7 +66,9 @@ def train_model(
         "cleaning": read_json(corpus_folder / "cleaning.json"),
     }
     save_model(folder, trained.embedding, description)
-    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    if settings.engine == "glove-python":  # it trained in a process of its own
+        seconds, peak = float(extra[0]["seconds"]), int(extra[0]["peak"])
     write_json(folder / "timing.json", {"train_seconds": round(seconds, 3), "peak_mb": round(peak / _MAXRSS_PER_MB)})
 
 

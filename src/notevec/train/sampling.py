@@ -13,7 +13,7 @@ from notevec.train.sweep import sweep
 from notevec.train.windows import draw_outputs, draw_windows, keep_thresholds, noise_table, output_columns
 
 BATCH_TOKENS = 16_384  # a batch's windows and negatives stay in the level-2 cache
-_NO_PARTS = np.empty(0, np.int64)
+NO_PARTS = np.empty(0, np.int64)
 
 
 def initial_rows(rows: int, width: int, rng: np.random.Generator) -> NDArray[np.float32]:
@@ -30,8 +30,8 @@ def fit(
     settings: Word2Vec,
     input_table: NDArray[np.float32],
     rng: np.random.Generator,
-    part_rows: NDArray[np.int64] = _NO_PARTS,
-    part_offsets: NDArray[np.int64] = _NO_PARTS,
+    part_rows: NDArray[np.int64] = NO_PARTS,
+    part_offsets: NDArray[np.int64] = NO_PARTS,
 ) -> list[float]:
     """Train `input_table` in place, and return each epoch's loss.
 

@@ -14,7 +14,7 @@ _CERTAIN = 2**32
 def keep_thresholds(counts: NDArray[np.int64], words: int, sample: float) -> NDArray[np.uint64]:
     """The chance that each word is kept, out of 2**32, by gensim's rule. Words past `words` never are."""
     kept = counts[:words]
-    rarity = (sample * kept.sum() if sample < 1 else sample * (3 + np.sqrt(5)) / 2) / kept
+    rarity = (sample * kept.sum() if sample < 1 else np.floor(sample * (3 + np.sqrt(5)) / 2)) / kept
     thresholds = np.zeros(len(counts), np.uint64)
     thresholds[:words] = np.minimum(np.sqrt(rarity) + rarity, 1) * _CERTAIN if sample else _CERTAIN
     return thresholds

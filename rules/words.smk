@@ -1,0 +1,48 @@
+"""In: the leaderboard's best models. Out: their neighbours side by side, and clinicians' ratings of them."""
+
+BEST_MODELS = [layout.table("leaderboard"), *expand(rules.train_model.output, model=plan.models, seed=plan.seeds[0])]
+SHAREABLE = expand(rules.shareable_words.output, corpus=plan.private)
+NEIGHBOUR_TABLES = [
+    layout.table(name, suffix, shared=shared)
+    for name in ("neighbours", "similarities")
+    for suffix in ("csv", "md", "tex")
+    for shared in (True, False)
+]
+WORD_TABLES = NEIGHBOUR_TABLES * bool(plan.study.neighbours) + [layout.table("ratings")] * bool(plan.study.ratings)
+
+
+rule list_neighbours:
+    """With every word in work/, and with those that may be shared in results/."""
+    input:
+        BEST_MODELS,
+        SHAREABLE,
+    output:
+        NEIGHBOUR_TABLES,
+    log:
+        layout.log("neighbours"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.neighbours),
+    message:
+        "Listing neighbours"
+    script:
+        "../scripts/run_job.py"
+
+
+rule rate_neighbours:
+    """The blank sheet is no output, since Snakemake would delete one that was filled in where it lay."""
+    input:
+        BEST_MODELS,
+    output:
+        layout.table("ratings"),
+    log:
+        layout.log("ratings"),
+    conda:
+        "../envs/notevec.yaml"
+    params:
+        **job(plan.ratings),
+    message:
+        "Writing the sheet for raters, and scoring the filled ones"
+    script:
+        "../scripts/run_job.py"
