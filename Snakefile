@@ -1,4 +1,4 @@
-"""Raw notes -> cleaned corpus -> grid of models -> scores -> tables, figures and a report."""
+# Raw notes -> cleaned corpus -> grid of models -> scores -> tables, figures and a report.
 
 
 include: "rules/common.smk"

@@ -1,4 +1,4 @@
-"""Loads the study into `plan`, and defines what every rule uses."""
+# Loads the study into `plan`, and defines what every rule uses.
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""In: the user's files, which count by their hashes. Out: work/<name>/corpora/, and tables/corpus.csv."""
+# In: the user's files, which count by their hashes. Out: work/<name>/corpora/, and tables/corpus.csv.
 
 CORPUS_FILES = "corpus.txt words.txt counts.npy tokens.npy offsets.npy patients.npy cleaning.json counts.json".split()
 

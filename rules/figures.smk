@@ -1,4 +1,4 @@
-"""In: tables, and each corpus's best model. Out: figures/, provenance.json and report.html."""
+# In: tables, and each corpus's best model. Out: figures/, provenance.json and report.html.
 
 TABLES = [*rules.corpus_table.output, *rules.model_tables.output, *rules.compare_models.output]
 CHART_DATA = [layout.figure(name) for name in CHARTS]

@@ -1,4 +1,4 @@
-"""In: models and benchmarks. Out: work/<name>/scores/, and the tables of scores."""
+# In: models and benchmarks. Out: work/<name>/scores/, and the tables of scores.
 
 
 rule clean_benchmarks:

@@ -1,31 +1,14 @@
-"""In: token arrays. Out: work/<name>/models/, tables/models.csv, tables/losses.csv and timings.csv."""
+# In: token arrays. Out: work/<name>/models/, tables/models.csv, tables/losses.csv and timings.csv.
 
 # As a Path it is no part of the recorded params, so moving the installation retrains nothing.
 GLOVE_PYTHON_SCRIPT = Path(workflow.basedir, "scripts", "glove_python.py")
 MODEL_FILES = ["vectors.npy", "words.txt", "model.json", "timing.json"]
 
 
-rule compile_kernels:
-    """Once, so that the first trainings do not each compile."""
-    output:
-        touch(layout.work / "kernels.compiled"),
-    log:
-        layout.log("kernels"),
-    conda:
-        "../envs/notevec.yaml"
-    params:
-        **job(plan.kernels),
-    message:
-        "Compiling the trainers"
-    script:
-        "../scripts/run_job.py"
-
-
 rule count_cooccurrences:
     """Shared by every model with this window."""
     input:
         rules.clean_corpus.output,
-        ancient(rules.compile_kernels.output),
     output:
         layout.cooccurrence("{corpus}", "{window}", "{min_count}"),
     log:
@@ -48,12 +31,12 @@ rule parse_corpus:
         layout.parse("{corpus}"),
     log:
         layout.log("parse/{corpus}"),
+    conda:
+        "../envs/notevec.yaml"
     params:
         **job(plan.parsing),
     message:
         "Parsing {wildcards.corpus}"
-    conda:
-        "../envs/notevec.yaml"
     script:
         "../scripts/run_job.py"
 
@@ -66,13 +49,13 @@ rule run_glove_python:
         temp(layout.foreign_vectors("{model}", "{seed}")),
     log:
         layout.log("glove-python/{model}-{seed}"),
+    conda:
+        "../envs/glove-python.yaml"
     params:
         script=GLOVE_PYTHON_SCRIPT,
         options=lambda wildcards: plan.glove_python_options(**wildcards),
     message:
         "Training {wildcards.model}, seed {wildcards.seed}"
-    conda:
-        "../envs/glove-python.yaml"
     shell:
         "python {params.script:q} {params.options:q} {output:q} 2> {log:q}"
 
@@ -82,7 +65,6 @@ rule train_model:
     input:
         lambda wildcards: expand(rules.clean_corpus.output, corpus=plan.models[wildcards.model].corpus),
         lambda wildcards: plan.prepared_for(**wildcards) or [],
-        ancient(rules.compile_kernels.output),
     output:
         [layout.model("{model}", "{seed}") / name for name in MODEL_FILES],
     log:

@@ -1,4 +1,4 @@
-"""In: the leaderboard's best models. Out: their neighbours side by side, and clinicians' ratings of them."""
+# In: the leaderboard's best models. Out: their neighbours side by side, and clinicians' ratings of them.
 
 BEST_MODELS = [layout.table("leaderboard"), *expand(rules.train_model.output, model=plan.models, seed=plan.seeds[0])]
 SHAREABLE = expand(rules.shareable_words.output, corpus=plan.private)

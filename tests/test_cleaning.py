@@ -49,17 +49,44 @@ def test_the_clinical_preset(text, expected):
 @pytest.mark.parametrize(
     ("identifier", "expected"),
     [
-        *((name, "dr <person>") for name in ["Dr. Zorbo", "Dr Ann B. O'Zorbo-Lee", "DR. ZORBO", "dr. zorbo", "Dr.Zorbo", "Dr.\nvan der Zorbo", "Dr. Élise Żorbo", "Dr. Ann\nZorbo"]),
+        *(
+            (name, "dr <person>")
+            for name in [
+                "Dr. Zorbo",
+                "Dr Ann B. O'Zorbo-Lee",
+                "DR. ZORBO",
+                "dr. zorbo",
+                "Dr.Zorbo",
+                "Dr.\nvan der Zorbo",
+                "Dr. Élise Żorbo",
+                "Dr. Ann\nZorbo",
+            ]
+        ),
         ("Mrs. Zorbo's", "mrs <person>"),
         ("MR. ZORBO", "mr <person>"),
         ("Name: Zorbo, Ann", "name <person>"),
-        *((date, "<date>") for date in ["3/14/2021", "14.03.21", "2021-03-14T10:00:00", "March 14th, 2021", "14 Mar 2021", "14-MAR-21", "March 14", "14 de marzo de 2021"]),
-        *((phone, "<phone>") for phone in ["(617) 555-0123", "617.555.0123", "+44 20 7946 0958", "020 7946 0958", "555-0123"]),
+        *(
+            (date, "<date>")
+            for date in [
+                "3/14/2021",
+                "14.03.21",
+                "2021-03-14T10:00:00",
+                "March 14th, 2021",
+                "14 Mar 2021",
+                "14-MAR-21",
+                "March 14",
+                "14 de marzo de 2021",
+            ]
+        ),
+        *(
+            (phone, "<phone>")
+            for phone in ["(617) 555-0123", "617.555.0123", "+44 20 7946 0958", "020 7946 0958", "555-0123"]
+        ),
         ("a.zorbo+x@mail.example.org", "<email>"),
         ("MRN: AB-12345", "mrn <id>"),
         *((number, "<id>") for number in ["123-45-6789", "A12345678", "00123456"]),
     ],
-)  # fmt: skip
+)
 def test_identifiers_are_masked(identifier, expected):
     assert clean(f"see {identifier} for pain", numbers="keep") == f"see {expected} for pain"
 

@@ -17,7 +17,7 @@ STUDY = {
         {"method": "word2vec", "vector_size": [8, 24], "window": [1, 10]},
         {"method": ["ppmi-svd", "random"], "vector_size": 24},
     ],
-    "references": {"ready": {"path": "ready.txt"}},
+    "references": {"ready": {"path": "ready.txt", "public": True}, "secret": {"path": "ready.txt"}},
     "seeds": [1, 2],
     "benchmarks": [
         "clinical-retrieval",
@@ -72,13 +72,15 @@ def test_a_reference_has_no_seed_and_is_compared_on_the_overlap(folder):
     scores = table(folder, "scores").query("model == 'ready' and benchmark == 'mine'")
     assert scores["seed"].isna().all() and (scores["value"] == 1).all()
     assert table(folder, "overlap").query("benchmark == 'mine'")[["other", "n_used"]].to_numpy().tolist() == [
-        ["ready", 200]
+        ["ready", 200],
+        ["secret", 200],
+        ["secret", 200],
     ]
 
 
 def test_neighbours_stand_side_by_side_and_stay_text(folder):
     neighbours = table(folder, "neighbours")
-    assert neighbours.query("term == 'chest pain'").groupby("model").size().tolist() == [3] * 4
+    assert neighbours.query("term == 'chest pain'").groupby("model")["neighbour"].count().tolist() == [3, 3, 3, 3, 0]
     assert "'=1+1<script>" in set(neighbours["term"])
     assert "<script>" not in (folder / "results/wide/report.html").read_text()
 

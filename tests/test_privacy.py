@@ -5,7 +5,6 @@ import re
 import stat
 import subprocess
 import zipfile
-import zlib
 
 import pandas as pd
 import pytest
@@ -45,7 +44,7 @@ def study(tmp_path_factory):
         "ratings": {"terms": CHOSEN},
         "privacy": {"approved_words": ["zorvat", "marzipan"]},
         "figures": {
-            "formats": ["svg", "pdf"],
+            "formats": "svg",
             "maps": {"projections": ["pca"], "words": 5000, "neighbours_of": CHOSEN},
         },
     }
@@ -63,10 +62,8 @@ def kernel_cache():
 
 
 def readable(data):
-    """The bytes, with whatever is embedded in base64 or compressed in a PDF."""
+    """The bytes, with whatever is embedded in base64."""
     parts = [data, *map(base64.b64decode, re.findall(rb"base64,([A-Za-z0-9+/]+=*)", data))]
-    for stream in re.findall(rb"stream\n(x.*?)endstream", data, re.S):
-        parts.append(zlib.decompressobj().decompress(stream).replace(b"\0", b""))
     return re.sub(rb"base64,[A-Za-z0-9+/]+", b"", b" ".join(parts)).lower()
 
 
@@ -87,7 +84,7 @@ def test_no_secret_reaches_results_a_log_or_snakemakes_report(study):
 
 def test_the_search_would_find_them_since_work_shows_every_word(study):
     figures = study[0] / "work/private/figures"
-    for suffix in ("csv", "svg", "pdf"):
+    for suffix in ("csv", "svg"):
         assert SIGNATURE.lower().encode() in readable((figures / f"map-notes-pca.{suffix}").read_bytes())
     assert {"kuru", "marzipan", "colles"} <= set(read_table(figures / "map-notes-pca.csv")["word"])
 

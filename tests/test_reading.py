@@ -90,6 +90,17 @@ def test_a_windows_letter_after_much_ascii_is_decoded(tmp_path):
     assert cells(path)[-1] == ROWS[1]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Pacjent zgłasza ból głowy i gorączkę, kaszel się nasilił"),
+        ("cp1251", "Пациент жалуется на головную боль"),
+    ],
+)
+def test_other_windows_code_pages_are_told_apart(tmp_path, encoding, text):
+    assert cells(write_csv(tmp_path / "n.csv", [HEADER, ["1", "p", text]], encoding=encoding)) == [["1", "p", text]]
+
+
 def test_a_tsv_without_quoting_keeps_its_quotes(tmp_path):
     (tmp_path / "n.tsv").write_text('id\ttext\n1\t"I fell" she said\n2\t"unclosed\n3\tthird\n')
     assert [note["text"] for note in read(path=str(tmp_path / "n.tsv"))] == ['"I fell" she said', '"unclosed', "third"]

@@ -28,7 +28,7 @@ def models(*grid):
         ({"grid": [{"method": "glove", "corpora": ["c"]}]}, "unknown corpus 'c'"),
         ({"grid": [{"method": "fasttext", "min_n": 7}]}, r"min_n \(7\) is above max_n"),
         (
-            {"grid": [{"method": "glove"} | dict.fromkeys(["window", "epochs", "x_max"], list(range(1, 999)))]},
+            {"grid": [{"method": "glove"} | dict.fromkeys(["window", "epochs", "x_max"], tuple(range(1, 999)))]},
             "over the limit",
         ),
     ],

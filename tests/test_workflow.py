@@ -159,3 +159,25 @@ def test_the_wheel_plans_the_demo_outside_the_checkout(tmp_path):
     env = {"PYTHONPATH": str(tmp_path / "site packages"), "NOTEVEC_DATA": str(tmp_path / "none")}
     output = notevec(tmp_path, "run", "demo", "-n", env=env).output
     assert "site packages/notevec/workflow" in output and "Training synthetic-clinic-glove" in output
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{}, {"benchmarks": []}, {"grid": {"method": "glove", "alpha": 1e30, "min_count": 1}}],
+    ids=["nothing is covered", "no benchmarks", "every model fails"],
+)
+def test_a_study_with_nothing_to_rank_still_gets_its_report(tmp_path, change):
+    (tmp_path / "n.csv").write_text("id,text\n1,aa bb cc aa bb cc aa bb cc\n")
+    study = {
+        "name": "s",
+        "corpora": {"c": {"path": "n.csv", "public": True}},
+        "seeds": 1,
+        "benchmarks": ["ws353", "clinical-analogy"],
+    }
+    run(
+        tmp_path,
+        study
+        | {"neighbours": {"terms": ["aa"]}, "figures": {"formats": "svg", "maps": {"projections": "pca"}}}
+        | change,
+    )
+    assert "no model is ranked" in (tmp_path / "results/s/report.html").read_text()

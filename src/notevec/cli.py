@@ -45,7 +45,8 @@ def _fetch(arguments: argparse.Namespace) -> None:
     if arguments.list:
         for dataset in CATALOGUE.values():
             print(
-                f"{dataset.name:24}{'here' if dataset.fetched else 'to fetch':10}{dataset.credit}. Licence: {dataset.licence}"
+                f"{dataset.name:24}{'here' if dataset.fetched else 'to fetch':10}{dataset.credit}. Licence: "
+                f"{dataset.licence}"
             )
         return
     from notevec.datasets.fetch import fetch
@@ -72,7 +73,8 @@ def _figures(arguments: argparse.Namespace) -> None:
         if (value := getattr(arguments, name))
     }
     print(
-        f"Drew {redraw(arguments.results, changes, arguments.output)} figures in {arguments.output or arguments.results / 'figures'}"
+        f"Drew {redraw(arguments.results, changes, arguments.output)} figures in "
+        f"{arguments.output or arguments.results / 'figures'}"
     )
 
 
@@ -90,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument(
         "flags",
         nargs=argparse.REMAINDER,
-        help="a target (corpus, train, scores, figures or all), -c CORES, -n, and Snakemake's other flags",
+        help="corpus, train, scores or figures; -c CORES; -n; any flag of Snakemake's",
     )
     run.set_defaults(action=_run)
 

@@ -13,6 +13,7 @@ from platformdirs import user_cache_path
 
 from notevec.fingerprint import imported_sources
 
+Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -34,7 +35,7 @@ def kernel(function: Function) -> Function:
         numba.config.CACHE_DIR = users_folder
 
 
-def inner(function: Function) -> Function:
-    """Compile a function that only kernels call, into its callers."""
+def inner(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Compile a function that only kernels call, into its callers. Numba checks its arguments."""
     compiler = numba.njit(forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
-    return cast(Function, compiler(function))
+    return cast(Callable[..., Result], compiler(function))

@@ -29,6 +29,7 @@ class MapContent(Settings):
 
 
 class Maps(MapContent):
+    corpora: Texts = []  # by default, all
     projections: Annotated[list[Projection], BeforeValidator(listed)] = ["pca", "tsne", "umap"]
 
 

@@ -11,7 +11,7 @@ from notevec.config.base import Name, Settings, Texts, describe, listed
 from notevec.config.corpus import Corpus
 from notevec.config.figures import Figures
 from notevec.config.grid import Model, expand_grid
-from notevec.errors import UserError
+from notevec.errors import UserError, suggest
 
 Kind = Literal["pairs", "analogies", "odd-one-out", "retrieval"]
 
@@ -39,6 +39,7 @@ class Reference(Settings):
     path: str | None = None
     dataset: str | None = None
     format: Literal["text", "binary", "fasttext", "gensim"] | None = None
+    public: bool = False  # whether its words may appear in results/
     words: int = Field(300_000, ge=1)  # kept from the top of the file, besides those that the study asks about
 
     @model_validator(mode="after")
@@ -88,7 +89,7 @@ class Study(Settings):
     )
     benchmarks: Annotated[list[BenchmarkChoice], BeforeValidator(listed)] = Field(
         _DEFAULT_BENCHMARKS, validate_default=True
-    )  # type: ignore[assignment]
+    )
     references: dict[Name, Reference] = {}
     neighbours: Neighbours | None = None
     ratings: Ratings | None = None
@@ -96,13 +97,14 @@ class Study(Settings):
     figures: Figures = Figures()
 
     @model_validator(mode="after")
-    def _nothing_is_listed_twice(self) -> Self:
-        for key, values in {
-            "seeds": self.seeds,
-            "benchmarks": [choice.name for choice in self.benchmarks],
-        }.items():
+    def _names_agree(self) -> Self:
+        lists = {"seeds": list(map(str, self.seeds)), "benchmarks": [choice.name for choice in self.benchmarks]}
+        for key, values in lists.items():
             if twice := [value for value in values if values.count(value) > 1]:
                 raise ValueError(f"{key}: {twice[0]} is listed twice; remove one")
+        for name in self.figures.maps.corpora:
+            if name not in self.corpora:
+                raise ValueError(f"figures.maps.corpora: unknown corpus '{name}'; {suggest(name, self.corpora)}")
         if clash := set(self.references) & set(self.corpora):
             raise ValueError(f"'{min(clash)}' names both a corpus and a reference; rename one")
         return self

@@ -72,7 +72,8 @@ def build_corpus(name: str, notes: Path, settings: Cleaning, holdout: float, fol
             step for step, (left, tokens) in counts.items() if not (left and (tokens or step in ("read", "where")))
         )
         raise UserError(
-            f"corpus '{name}' is empty after the step '{step}'; {_CURES.get(step, 'check the notes, or relax that step')}"
+            f"corpus '{name}' is empty after the step '{step}'; "
+            f"{_CURES.get(step, 'check the notes, or relax that step')}"
         )
     text = _save(text, scan, settings.context, folder)
     if holdout:

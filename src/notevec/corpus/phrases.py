@@ -23,14 +23,14 @@ def learn_phrases(text: Text, settings: Phrases, function_words: Collection[str]
         for word in text.words
     ]
     usable = np.array(content, np.bool_) & (counts >= settings.min_count)
-    keys, together = np.empty(0, np.int64), np.empty(0)
+    keys, together = np.empty(0, np.int64), np.empty(0, np.int64)
     for start in range(0, len(text.tokens) - 1, _CHUNK):
         tokens = text.tokens[start : start + _CHUNK + 1]
         adjacent = usable[tokens[:-1]] & usable[tokens[1:]] & (tokens[:-1] != tokens[1:])
         adjacent[text.offsets[(text.offsets > start) & (text.offsets < start + len(tokens))] - start - 1] = False
         new, times = np.unique(tokens[:-1][adjacent].astype(np.int64) * size + tokens[1:][adjacent], return_counts=True)
         keys, place = np.unique(np.concatenate([keys, new]), return_inverse=True)
-        together = np.bincount(place, np.concatenate([together, times]))
+        together = np.bincount(place, np.concatenate([together, times])).astype(np.int64)
     first, second = np.divmod(keys[together >= settings.min_count], size)
     joint = together[together >= settings.min_count] / len(text.tokens)
     chance = counts[first] / len(text.tokens) * counts[second] / len(text.tokens)

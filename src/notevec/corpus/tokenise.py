@@ -106,8 +106,18 @@ class Tokeniser:
         known = self._chunks.get
         numbers = [known(chunk) or (self._learn(chunk) if chunk else 0) for chunk in encoded.dictionary.to_pylist()]
         chunks = np.array(numbers, np.int32)[encoded.indices.to_numpy()]
-        tables = [np.array(table, np.int32) for table in (self._traits, self._widths, self._starts, self._tokens)]
-        return _walk(chunks, split.offsets.to_numpy().astype(np.int64), *tables, not self._settings.tokenise)
+        traits, widths, starts, tokens = (
+            np.array(table, np.int32) for table in (self._traits, self._widths, self._starts, self._tokens)
+        )
+        return _walk(
+            chunks,
+            split.offsets.to_numpy().astype(np.int64),
+            traits,
+            widths,
+            starts,
+            tokens,
+            not self._settings.tokenise,
+        )
 
 
 @kernel

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.embedding.vectors import Embedding, unit_rows
 
-_BATCH, _LONGEST = 256, 256
+_BATCH = 256
 
 
 class Encoder:
@@ -22,13 +22,11 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_LONGEST)
+        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """The mean over each text's tokens. Texts of one length go together, so nothing is padded."""
-        tokens = [self._tokenizer.encode(text).ids for text in texts]
+        tokens = [self._tokenizer.encode(text, padding=None).ids for text in texts]
         order, means = sorted(range(len(texts)), key=lambda at: len(tokens[at])), []
         for _, places in groupby(order, key=lambda at: len(tokens[at])):
             alike = np.array([tokens[at] for at in places], np.int64)

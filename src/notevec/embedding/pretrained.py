@@ -133,5 +133,6 @@ def read_pretrained(path: Path, file_format: str | None, first: int, wanted: Col
             return Embedding(list(kept), np.stack([parse(value) for value in kept.values()]))
         except (ValueError, EOFError, StopIteration, RuntimeError, struct.error, UnpicklingError, AttributeError):
             raise UserError(
-                f"{path.name} is cut short, or is not vectors in the format '{file_format}'; copy it again, or set `format`"
+                f"{path.name} is cut short, or is not vectors in the format '{file_format}'; copy it again, or "
+                "set `format`"
             ) from None

@@ -15,8 +15,7 @@ Term = Sequence[str]  # the words of a term after the corpus's cleaning; a known
 
 def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-    unit: NDArray[np.float32] = vectors / np.where(lengths == 0, np.float32(1), lengths)
-    return unit
+    return np.asarray(vectors / np.where(lengths == 0, np.float32(1), lengths), np.float32)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import permutations
 from pathlib import Path
 from typing import Any
@@ -23,14 +24,15 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 def read_benchmark(kind: str, path: Path, columns: Sequence[str] = ()) -> Items:
-    read, shape = {
-        "pairs": (lambda path: _read_pairs(path, columns), "term, term, score"),
+    readers: dict[str, tuple[Callable[[Path], Items], str]] = {
+        "pairs": (partial(_read_pairs, columns=columns), "term, term, score"),
         "analogies": (_read_analogies, "relation, source, target"),
         "odd-one-out": (_read_odd_ones, "term1, term2, ..., odd"),
         "retrieval": (_read_related, "term, related"),
-    }[kind]
+    }
+    read, shape = readers[kind]
     with reading(path):
-        benchmark: Items = read(path)
+        benchmark = read(path)
     if not benchmark.rows:
         raise UserError(f"{path.name} holds no {kind} items; give it the columns {shape}")
     return benchmark

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,7 +101,7 @@ def correlations(similarities: NDArray[np.float32], ratings: Floats, design: Des
 def shares(outcomes: NDArray[np.float32], design: Design) -> Estimate:
     """The mean of each model's and seed's outcomes, which lie between 0 and 1."""
     whole = np.array_equal(outcomes, outcomes.round())  # then float32 sums are exact
-    flat = outcomes.reshape(-1, outcomes.shape[-1]).astype(np.float32 if whole else np.float64)
+    flat: NDArray[Any] = outcomes.reshape(-1, outcomes.shape[-1]).astype(np.float32 if whole else np.float64)
     with np.errstate(invalid="ignore"):
         values = (flat @ design.weights) / design.weights.sum(axis=0, dtype=np.float64)
     return Estimate(values.reshape(*outcomes.shape[:2], -1), np.ones(len(outcomes)), 1.0, design.freedom, "share")

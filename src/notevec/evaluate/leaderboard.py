@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from notevec.evaluate.estimates import Estimate, combine, pooled_intervals
-from notevec.evaluate.results import MIN_ITEMS, Results, Scorer, covered
+from notevec.evaluate.results import MIN_ITEMS, Results, Scorer, covered_by_all
 from notevec.evaluate.selection import best_set, cross_validated_best
 
 COLUMNS = [
@@ -51,7 +51,7 @@ def rank_models(scorers: Sequence[Scorer], models: Mapping[str, Results]) -> Ite
     estimates, used, total = {}, 0, 0
     for scorer in scorers if models else ():
         values = scorer.headline_values(list(models.values()), "common")
-        common = covered(values).all(axis=0)
+        common = covered_by_all(values)
         if common.sum() >= MIN_ITEMS:
             estimate = scorer.estimates({scorer.headline: values}, common)[scorer.headline]
             if np.isfinite(estimate.points).all():
@@ -82,7 +82,7 @@ def compare_on_overlap(scorer: Scorer, best: Mapping[str, tuple[str, Results]], 
         # A reference has no seeds, and stands for every one.
         sides = [scorer.headline_values([side], "own")[0] for side in (results, other_results)]
         values = np.array([np.broadcast_to(side, (seeds, scorer.size)) for side in sides])
-        overlap = covered(values).all(axis=0)
+        overlap = covered_by_all(values)
         row: dict[str, Any] = {
             "benchmark": scorer.name,
             "metric": scorer.headline,

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,20 +10,15 @@ from numpy.typing import NDArray
 from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.corpus.words import drop_number, is_mask
 from notevec.embedding.vectors import Embedding, Term, unit_rows
-from notevec.files import read_lines
 
 
 @dataclass(frozen=True)
 class Lookup:
     embedding: Embedding
-    shareable: Path | None  # the list of the words that may be shown; None lets any
-
-    @cached_property
-    def _allowed(self) -> frozenset[str] | None:
-        return frozenset(read_lines(self.shareable)) if self.shareable else None
+    allowed: frozenset[str] | None  # the words that may be shown; None lets any
 
     def may_show(self, term: Term) -> bool:
-        allowed = self._allowed
+        allowed = self.allowed
         return allowed is None or PHRASE_JOINER.join(term) in allowed or all(word in allowed for word in term)
 
     @cached_property

@@ -20,21 +20,18 @@ from notevec.files import write_lines
 from notevec.tables import write_table
 
 SUGGESTIONS = 5_000
-_WORD = re.compile(r"[^\W\d_][\w-]*(?:'s)?")
+_WORD = re.compile(r"[^\W\d_][\w-]*")
 
 
 def _without_names(titles: Iterable[str]) -> tuple[set[str], set[str]]:
-    """Common words, and the eponyms: a Dr Smith must not pass because of Smith's fracture."""
-    words, names, common = set(), set(), set()
+    """Common words, and those only ever capitalised: a Dr Smith must not pass because of Smith's fracture."""
+    common: set[str] = set()
+    capitalised: set[str] = set()
     for title in titles:
-        for place, word in enumerate(_WORD.findall(title)):
-            stem = word.removesuffix("'s").lower()
-            words.add(stem)
-            if word.islower():
-                common.add(stem)
-            elif not word.isupper() and (place or word.endswith("'s")):
-                names.update([stem, *stem.split("-")])
-    return words - (names - common), names - common
+        for word in _WORD.findall(title):
+            is_common = word.islower() or word.isupper() or title.partition(",")[0] == word
+            (common if is_common else capitalised).update([word.lower(), *word.lower().split("-")])
+    return common - {""}, capitalised - common
 
 
 def public_lexicon(benchmarks: BenchmarkFiles) -> set[str]:

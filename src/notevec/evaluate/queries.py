@@ -9,6 +9,7 @@ from notevec.embedding.storage import load_model
 from notevec.evaluate.benchmarks import named_cells
 from notevec.evaluate.labels import corpus_title
 from notevec.evaluate.lookup import Lookup
+from notevec.files import read_lines
 from notevec.layout import Layout
 from notevec.tables import read_table
 
@@ -43,5 +44,7 @@ def best_models(layout: Layout, count: int, seed: int, private: Collection[str])
         embedding = load_model(layout.model(model, seed) if corpus else layout.reference(model))
         names = {"model": model, "corpus": corpus_title(corpus, synthetic=row["synthetic"]), "label": row["label"]}
         everything = Lookup(embedding, None)
-        shared = Lookup(embedding, layout.shareable(corpus)) if corpus in private else everything
+        # Nobody knows how many patients stand behind a private reference's words, so none is shared.
+        allowed = frozenset(read_lines(layout.shareable(corpus)) if corpus in private else ())
+        shared = Lookup(embedding, allowed) if (corpus or model) in private else everything
         yield Subject(names, layout.corpus(corpus) if corpus else layout.reference(model), everything, shared)

@@ -55,7 +55,7 @@ class Design:
 
     @classmethod
     def of(cls, items: Items) -> "Design":
-        """A rated pair is its own unit; an analogy has its two source pairs; others have a group, or their first term."""
+        """A rated pair is its own unit; an analogy has its two source pairs, and the rest a group or first term."""
         rows = [[items.keys[term] for term in row] for row in items.rows]
         rows = [[group] for group in items.groups] or rows
         spans = {"pairs": [(0, 2)], "analogies": [(0, 2), (2, 4)]}.get(items.kind, [(0, 1)])
@@ -72,7 +72,7 @@ class Design:
     def weights(self) -> NDArray[np.float32]:
         """Items by columns: POINT, BOOTSTRAP and HALVES."""
         table = np.array([_unit_weights(key) for key in self.keys])
-        return table[self.units].prod(axis=1, dtype=np.uint8).astype(np.float32)
+        return np.asarray(table[self.units].prod(axis=1, dtype=np.uint8), np.float32)
 
     @cached_property
     def freedom(self) -> float:

@@ -68,5 +68,8 @@ class Scorer:
 
 def covered(values: NDArray[np.float32]) -> Mask:
     """Models by items: what every seed covers."""
-    mask: Mask = ~np.isnan(values).any(axis=1)
-    return mask
+    return np.asarray(~np.isnan(values).any(axis=1))
+
+
+def covered_by_all(values: NDArray[np.float32]) -> Mask:
+    return np.asarray(covered(values).all(axis=0))

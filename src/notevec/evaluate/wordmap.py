@@ -21,29 +21,12 @@ from notevec.evaluate.labels import corpus_title
 from notevec.evaluate.lookup import Lookup
 from notevec.evaluate.prepare import clean_terms
 from notevec.evaluate.projection import MEASURES, project
+from notevec.files import read_lines
 from notevec.layout import Layout
 from notevec.tables import read_table, write_table
 
-COLUMNS = [
-    *[
-        "word",
-        "x",
-        "y",
-        "group",
-        "marked",
-        "zoom",
-        "near",
-        "pair",
-        "corpus",
-        "model",
-        "label",
-        "projection",
-        "grouping",
-        "left_out",
-        "reason",
-    ],
-    *MEASURES,
-]
+_FACTS = ["corpus", "model", "label", "projection", "grouping", "left_out", "reason", *MEASURES]  # in the first row
+COLUMNS = ["word", "x", "y", "group", "marked", "zoom", "near", "pair", *_FACTS]
 FEWEST_WORDS = 6
 
 
@@ -56,7 +39,7 @@ def _choose_words(
     marked = [*content.neighbours_of, *content.zoom, *(term for pair in content.pairs for term in pair)]
     chosen = list(dict.fromkeys([*marked, *(term for terms in by_category.values() for term in terms)]))
     cleaned = dict(zip(chosen, clean_terms(chosen, corpus_folder), strict=True)) if chosen else {}
-    usable = ~np.isnan(lookup.vectors(list(cleaned.values()))).any(axis=1)
+    usable = ~np.isnan(lookup.vectors(list(cleaned.values()))[:, 0])
     word_of = {term: PHRASE_JOINER.join(cleaned[term]) for term, ok in zip(chosen, usable, strict=True) if ok}
     terms = {word: cleaned[term] for term, word in word_of.items()}
 
@@ -110,7 +93,7 @@ def _cluster(words: Sequence[str], vectors: NDArray[np.float32], count: int) -> 
 def _map(lookup: Lookup, method: str, content: MapContent, corpus_folder: Path) -> pd.DataFrame:
     table, vectors, left_out = _choose_words(lookup, content, corpus_folder)
     if len(table) < FEWEST_WORDS or vectors.shape[1] < 2:
-        limit = " that may be shared (the full map is in the work folder)" * bool(lookup.shareable)
+        limit = " that may be shared (the full map is in the work folder)" * (lookup.allowed is not None)
         return pd.DataFrame({"reason": [f"it takes two dimensions and {FEWEST_WORDS} words{limit}"]})
     if table["group"].any():
         table["group"], table["grouping"] = table["group"].replace("", "other"), "the category"
@@ -138,12 +121,12 @@ def write_maps(
         if best["status"] == "failed":
             table = pd.DataFrame({"reason": ["every model failed"]})
         else:
-            lookup = Lookup(load_model(layout.model(best["model"], seed)), shareable)
+            allowed = frozenset(read_lines(shareable)) if shareable else None
+            lookup = Lookup(load_model(layout.model(best["model"], seed)), allowed)
             table = _map(lookup, method, content, layout.corpus(corpus))
         title = corpus_title(corpus, synthetic=best["synthetic"])
-        write_table(
-            output,
-            table.assign(corpus=title, model=best["model"], label=best["label"], projection=method).reindex(
-                columns=COLUMNS
-            ),
+        table = table.assign(corpus=title, model=best["model"], label=best["label"], projection=method).reindex(
+            columns=COLUMNS
         )
+        table[_FACTS] = table[_FACTS].head(1)
+        write_table(output, table)

@@ -74,7 +74,8 @@ def draw_coverage(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     _legend(figure, canvas)
     return Drawing(
         figure,
-        "Each model's score on the items that it covers, against how many those are. Scores at different coverage are not comparable.",
+        "Each model's score on the items that it covers, against how many those are. Scores at different "
+        "coverage are not comparable.",
     )
 
 
@@ -101,7 +102,7 @@ def draw_losses(data: pd.DataFrame, canvas: Canvas) -> Drawing:
                 ms=2.5,
                 label=f" {corpus}",
             )
-        axes.set_title(family)
+        axes.set_title(str(family))
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.grid()
     figure.supxlabel("epoch")
@@ -109,7 +110,8 @@ def draw_losses(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     _legend(figure, canvas)
     return Drawing(
         figure,
-        "Training loss, a line a model, averaged over seeds: per prediction for negative sampling, and per cell for GloVe. "
+        "Training loss, a line a model, averaged over seeds: per prediction for negative sampling, and per cell "
+        "for GloVe. "
         "It shows whether training settled, and does not rank models.",
     )
 

@@ -30,7 +30,7 @@ def place_labels(axes: Axes, points: NDArray[Any], labels: Sequence[str], marked
     """
     scale = 72 / axes.figure.dpi
     places = axes.transData.transform(points) * scale
-    frame = axes.get_window_extent().extents * scale
+    frame = np.array(axes.get_window_extent().extents) * scale
     dots, taken = np.hstack([places - _DOT, places + _DOT]), np.empty((0, 4))
     for point, place, label, is_marked in zip(points, places, labels, marked, strict=True):
         if (place < frame[:2]).any() or (place > frame[2:]).any():

@@ -98,7 +98,7 @@ def draw_map(data: pd.DataFrame, canvas: Canvas) -> Drawing:
         f"Colour and shape show {facts['grouping']}.",
         "Dotted lines join a word to its nearest neighbours in the full space." * bool(data["near"].any()),
         "Solid lines join the chosen pairs." * bool(data["pair"].any()),
-        f"{facts['left_out']} chosen terms are not shown." * bool(facts["left_out"]),
+        f"{facts['left_out']:.0f} chosen terms are not shown." * bool(facts["left_out"]),
         f"Distortion: {_distortion(facts)}. Trustworthiness is 1 when no false neighbours appear; distance",
         "correlation is Spearman's, between all distances in the full space and on the map.",
     ]

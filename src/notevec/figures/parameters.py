@@ -72,7 +72,8 @@ def draw_effects(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     return Drawing(
         figure,
         "The leaderboard's score at each value of a parameter, averaged over the grid's other axes. Only models with a "
-        "twin at every value shown are used. Bars span the lowest and highest of them, and are not confidence intervals.",
+        "twin at every value shown are used. Bars span the lowest and highest of them, and are not confidence "
+        "intervals.",
     )
 
 

@@ -46,7 +46,7 @@ def draw_forest(data: pd.DataFrame, canvas: Canvas) -> Drawing:
         axes.set_yticks(range(len(rows)), labels[corpus])
         axes.set_ylim(len(rows) - 0.3, -0.7)
         axes.set_title(
-            canvas.wrap(f"{corpus}: {rows['n_used'].iloc[0]:,.0f} of {rows['n_total'].iloc[0]:,.0f} items", 0.9),
+            canvas.wrap(f"{corpus!s}: {rows['n_used'].iloc[0]:,.0f} of {rows['n_total'].iloc[0]:,.0f} items", 0.9),
             loc="right",
         )
         axes.tick_params(axis="y", length=0)
@@ -129,7 +129,8 @@ def draw_comparison(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     )
     return Drawing(
         figure,
-        "Each benchmark's score (Spearman's correlation for rated pairs, otherwise accuracy or recall), as the mean over "
+        "Each benchmark's score (Spearman's correlation for rated pairs, otherwise accuracy or recall), as the "
+        "mean over "
         "seeds on the items that all models of a corpus cover. Shading runs from the worst to the best model in each "
         f"column. The intervals are in scores.csv.{_ONLY_THE_TOP * (max(heights) > SHOWN)}",
     )

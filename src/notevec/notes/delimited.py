@@ -19,8 +19,9 @@ def _parse(path: Path, encoding: str | None, delimiter: str, *, quoted: bool = T
     csv.field_size_limit(NOTE_LIMIT)
     number = 0
     with open_text(path, encoding) as file:
-        quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-        rows = csv.reader(file, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True)
+        rows = csv.reader(
+            file, delimiter=delimiter, quotechar='"' if quoted else None, strict=True, skipinitialspace=True
+        )
         try:
             for number, row in enumerate(rows, 1):
                 yield number, row

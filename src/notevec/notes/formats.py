@@ -162,6 +162,6 @@ def _r_classes() -> dict[Any, Any]:
 
     return {
         **rdata.conversion.DEFAULT_CLASS_MAP,
-        "Date": lambda days, _: pd.to_datetime(days, unit="D").array,
-        "POSIXct": lambda seconds, _: pd.to_datetime(seconds, unit="s").array,
+        "Date": lambda days, _: pd.to_datetime(list(days), unit="D").array,
+        "POSIXct": lambda seconds, _: pd.to_datetime(list(seconds), unit="s").array,
     }

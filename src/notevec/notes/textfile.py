@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import IO, cast
 
-from charset_normalizer import from_bytes
+import chardet
 
 from notevec.errors import UserError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252", "cp1253"]
 
 
 def open_bytes(path: Path) -> IO[bytes]:
@@ -23,11 +23,12 @@ def _encoding_of(path: Path) -> str:
     with open_bytes(path) as file:
         # ASCII says nothing about an encoding, so judge by the first block that holds more.
         blocks = iter(partial(file.readlines, 2**16), [])
-        sample = next((text for text in map(b"".join, blocks) if not text.isascii() or b"\0" in text), b"")
-    even = sample + b"\0" * (len(sample) % 2)  # UTF-16 may have been cut inside its line break
-    matches = {match.encoding: match for match in from_bytes(even, cp_isolation=_ENCODINGS, threshold=1)}
-    wide = [name for name in matches if name.startswith("utf_16") and sample.count(0) > len(sample) / 50]
-    return wide[0] if wide else "utf_8_sig" if "utf_8" in matches or not sample else "cp1252"
+        sample = next((text for text in map(b"".join, blocks) if not text.isascii() or b"\0" in text), None)
+    if sample is None:
+        return "utf-8"
+    guess = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)
+    # A few letters fit every code page, and 1252 is by far the commonest.
+    return str(guess["encoding"]) if guess["confidence"] > 0.1 else "cp1252"
 
 
 @contextmanager

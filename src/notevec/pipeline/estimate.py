@@ -26,16 +26,17 @@ def _tokens(plan: Plan, name: str) -> float | None:
 
 def _seconds_and_bytes(settings: dict[str, Any], tokens: float) -> tuple[float, float]:
     fixed, each = _COST.get(settings["method"], (50, 0))
-    each /= 3 if settings.get("architecture") == "cbow" else 1
-    work = (
-        tokens * settings.get("epochs", 1) * (fixed + each * settings.get("window", 0)) * settings["vector_size"] / 100
-    )
+    window = settings.get("window", 0) / (3 if settings.get("architecture") == "cbow" else 1)
+    work = tokens * settings.get("epochs", 1) * (fixed + each * window) * settings["vector_size"] / 100
     rows = 25 * (tokens / settings["min_count"]) ** 0.5 * (8 if settings["method"] == "fasttext" else 1)  # Heaps' law
     return _JOB_SECONDS + work * 1e-9 * _SLOWER[settings["engine"]], 4 * rows * settings["vector_size"]
 
 
 def forecast(plan: Plan) -> str:
-    size = f"The grid holds {len(plan.models):,} models; with {len(plan.seeds)} seeds that is {len(plan.models) * len(plan.seeds):,} trainings."
+    size = (
+        f"The grid holds {len(plan.models):,} models; with {len(plan.seeds)} seeds that is "
+        f"{len(plan.models) * len(plan.seeds):,} trainings."
+    )
     tokens = {name: _tokens(plan, name) for name in plan.trained_corpora}
     if None in tokens.values():
         return f"{size} Time and disk can be estimated once the target `corpus` has read the database."
@@ -44,6 +45,6 @@ def forecast(plan: Plan) -> str:
     ]
     seconds, disk = (len(plan.seeds) * sum(column) for column in zip(*costs, strict=True))
     minutes, megabytes = 1 + seconds / 60, (disk + 15 * sum(filter(None, tokens.values()))) / 1e6
-    time = f"{minutes:.0f} minutes" if minutes < 120 else f"{minutes / 60:,.0f} hours"
+    time = f"{minutes:.0f} min" if minutes < 120 else f"{minutes / 60:,.0f} hours"
     space = f"{max(megabytes, 1):.0f} MB" if megabytes < 1000 else f"{megabytes / 1000:,.1f} GB"
     return f"{size} From nothing, expect roughly {time} of one core's time and {space} of disk."

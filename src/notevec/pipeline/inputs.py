@@ -32,7 +32,8 @@ class InputHashes:
                 self._known[str(path)], self._changed = [stamp, file_sha256(path)], True
         except OSError as error:
             raise UserError(
-                f"{without_home(path)} cannot be opened ({error.strerror}); correct the path, which starts at the folder that the run is in"
+                f"{without_home(path)} cannot be opened ({error.strerror}); correct the path, which starts at the "
+                "folder that the run is in"
             ) from None
         return self._known[str(path)][1]
 

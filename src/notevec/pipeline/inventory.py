@@ -98,7 +98,8 @@ def check_engines(study: Study) -> None:
             cleaning = study.corpora[model.corpus].clean
             if cleaning.stop_words or cleaning.min_length > 1:
                 raise UserError(
-                    f"`method: dependency` cannot parse '{model.corpus}' without its small words; give the block other `corpora`"
+                    f"`method: dependency` cannot parse '{model.corpus}' without its small words; give the block "
+                    "other `corpora`"
                 )
     for module in ("onnxruntime", "tokenizers") * any(reference.dataset for reference in study.references.values()):
         require_extra(module, "minilm")

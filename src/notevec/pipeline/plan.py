@@ -27,6 +27,7 @@ class Plan:
         self.trained_corpora = sorted({model.corpus for model in self.models.values()})
         self.private = [name for name in self.trained_corpora if not study.corpora[name].public]
         self.references = sorted(study.references)
+        self.mapped = [name for name in self.trained_corpora if name in (study.figures.maps.corpora or [name])]
         self.style = study.figures.style
 
     # Notes and corpora
@@ -90,12 +91,6 @@ class Plan:
         settings = self.models[model].settings
         module = settings.method if settings.engine == "native" else f"{settings.engine}_engine"
         return f"notevec.train.{module.replace('-', '_')}"
-
-    def kernels(self) -> Job:
-        trainers = sorted(
-            {self._trainer(name) for name, model in self.models.items() if model.settings.engine == "native"}
-        )
-        return Job("notevec.train.job:compile_kernels", {"trainers": trainers}, also_uses=tuple(trainers))
 
     def cooccurrence(self, corpus: str, window: str, min_count: str) -> Job:
         arguments = {
@@ -175,7 +170,7 @@ class Plan:
             "benchmarks": inventory.benchmarks,
         }
         arguments |= {"terms": [lists[name, "terms"] for name in sections], "pairs": lists["neighbours", "pairs"]}
-        decisive = [settings.model_dump(exclude={"path"}), self.items("").depends_on, list(lists.values())]
+        decisive = [settings.model_dump(exclude={"path", "public"}), self.items("").depends_on, list(lists.values())]
         decisive += [inventory.of(part) for part in (f"reference {reference}", *sections)]
         arguments |= {"folder": self.layout.reference(reference), "items": self.items_of(reference)}
         return Job("notevec.evaluate.references:import_reference", arguments, decisive)
@@ -203,12 +198,11 @@ class Plan:
         return Job("notevec.evaluate.score:score_model", arguments)
 
     def neighbours(self) -> Job:
-        arguments = {
-            "layout": self.layout,
-            "settings": self.study.neighbours,
-            "seed": self.seeds[0],
-            "private": self.private,
-        }
+        arguments: dict[str, object] = {"layout": self.layout, "settings": self.study.neighbours, "seed": self.seeds[0]}
+        private = [
+            name for name, reference in self.study.references.items() if not (reference.public or reference.dataset)
+        ]
+        arguments |= {"private": self.private + private, "references": self.references}
         return Job(
             "notevec.report.neighbours:write_neighbours", arguments, [arguments, self.inventory.of("neighbours")]
         )
@@ -235,7 +229,7 @@ class Plan:
     # Figures and the report
 
     def _maps(self, projection: str) -> Iterator[tuple[str, Path | None, Path]]:
-        for corpus in self.trained_corpora:
+        for corpus in self.mapped:
             name, is_private = f"map-{corpus}-{projection}", corpus in self.private
             yield corpus, self.layout.shareable(corpus) if is_private else None, self.layout.figure(name)
             if is_private:
@@ -249,7 +243,7 @@ class Plan:
         return [path.with_suffix(f".{suffix}") for path in data for suffix in ("txt", *self.style.formats)]
 
     def projection(self, projection: str) -> Job:
-        content = self.study.figures.maps.model_copy(update={"projections": []})
+        content = self.study.figures.maps.model_copy(update={"projections": [], "corpora": []})
         arguments = {"layout": self.layout, "method": projection, "content": content, "seed": self.seeds[0]}
         return Job("notevec.evaluate.wordmap:write_maps", arguments | {"maps": list(self._maps(projection))})
 
@@ -275,9 +269,7 @@ class Plan:
         return Job("notevec.report.provenance:write_provenance", arguments)
 
     def report(self) -> Job:
-        maps = [
-            f"map-{corpus}-{name}" for corpus in self.trained_corpora for name in self.study.figures.maps.projections
-        ]
+        maps = [f"map-{corpus}-{name}" for corpus in self.mapped for name in self.study.figures.maps.projections]
         arguments = {
             "results": self.layout.results,
             "figures": [*CHARTS, *maps],

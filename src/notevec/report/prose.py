@@ -15,12 +15,20 @@ _REFERENCES = {
     "native": "Ji, Satish, Li and Dubey (2016). Parallelizing word2vec in shared and distributed memory.",
     "fasttext": "Bojanowski, Grave, Joulin and Mikolov (2017). Enriching word vectors with subword information.",
     "glove": "Pennington, Socher and Manning (2014). GloVe: global vectors for word representation.",
-    "ppmi-svd": "Levy, Goldberg and Dagan (2015). Improving distributional similarity with lessons learned from word embeddings.",
+    "ppmi-svd": (
+        "Levy, Goldberg and Dagan (2015). Improving distributional similarity with lessons learned from word "
+        "embeddings."
+    ),
     "dependency": "Levy and Goldberg (2014). Dependency-based word embeddings.",
     "gensim": "Řehůřek and Sojka (2010). Software framework for topic modelling with large corpora.",
     "tsne": "van der Maaten and Hinton (2008). Visualizing data using t-SNE.",
-    "umap": "McInnes, Healy and Melville (2018). UMAP: uniform manifold approximation and projection for dimension reduction.",
-    "isomap": "Tenenbaum, de Silva and Langford (2000). A global geometric framework for nonlinear dimensionality reduction.",
+    "umap": (
+        "McInnes, Healy and Melville (2018). UMAP: uniform manifold approximation and projection for dimension "
+        "reduction."
+    ),
+    "isomap": (
+        "Tenenbaum, de Silva and Langford (2000). A global geometric framework for nonlinear dimensionality reduction."
+    ),
     "lle": "Roweis and Saul (2000). Nonlinear dimensionality reduction by locally linear embedding.",
 }
 _ALWAYS_CITED = [
@@ -43,14 +51,18 @@ def _finding(corpus: str, rows: pd.DataFrame) -> str:
     ranked, failed = int(rows["rank"].notna().sum()), int((rows["status"] == "failed").sum())
     failures = f" {_count(failed, 'model')} failed; models.csv says why." * bool(failed)
     if not ranked:
-        return f"On {corpus} no model is ranked{f': no benchmark has {MIN_ITEMS} items that all cover' * (failed < len(rows))}.{failures}"
+        return (
+            f"On {corpus} no model is "
+            f"ranked{f': no benchmark has {MIN_ITEMS} items that all cover' * (failed < len(rows))}.{failures}"
+        )
     evidence = f"{interval(best, 'score')}, on {best['n_used']:,.0f} of {best['n_total']:,.0f} items"
     if ranked == 1:
         return f"On {corpus}, the one model, {best['label']}, scored {evidence}.{failures}"
     rivals = int(rows["in_best_set"].sum()) - 1
     verdict = f"{_count(rivals, 'other model')} may be as good" if rivals else "It is clearly ahead of the others"
     return (
-        f"On {corpus}, the best of {ranked} models was {best['label']}: {evidence}. {verdict}. Allowing for the luck of "
+        f"On {corpus}, the best of {ranked} models was {best['label']}: {evidence}. {verdict}. Allowing for the "
+        "luck of "
         f"picking a winner, expect {best['cross_validated']:z.2f} on new items.{failures}"
     )
 
@@ -64,7 +76,9 @@ def findings(tables: StudyTables) -> Iterator[str]:
     if (board["seeds"] == 1).any():
         yield "With one seed, the intervals leave out the chance in training."
     if missing := tables.scores.loc[tables.scores["status"] == "not_fetched", "benchmark"].unique().tolist():
-        yield f"Not fetched, and so not scored: {_listing(missing)}. `notevec fetch {' '.join(missing)}` gets the files."
+        yield (
+            f"Not fetched, and so not scored: {_listing(missing)}. `notevec fetch {' '.join(missing)}` gets the files."
+        )
 
 
 def _parameters(models: pd.DataFrame) -> str:
@@ -83,7 +97,8 @@ def _parameters(models: pd.DataFrame) -> str:
         errors="ignore",
     )
     return ", ".join(
-        f"{name} {' or '.join(f'{value:.10g}' if not isinstance(value, str) else value for value in sorted(column.dropna().unique()))}"
+        f"{name} "
+        f"{' or '.join(f'{value:.10g}' if not isinstance(value, str) else value for value in sorted(column.dropna().unique()))}"
         for name, column in values.items()
         if column.notna().any()
     )
@@ -92,7 +107,8 @@ def _parameters(models: pd.DataFrame) -> str:
 def methods(tables: StudyTables, provenance: dict[str, Any]) -> Iterator[str]:
     study, models = provenance["study"], tables.read("models")
     yield " ".join(
-        f"The corpus {corpus} was cleaned in the steps {', '.join(steps['step'].iloc[1:]).replace('_', ' ')}, which left "
+        f"The corpus {corpus} was cleaned in the steps {', '.join(steps['step'].iloc[1:]).replace('_', ' ')}, "
+        "which left "
         f"{_count(steps['notes'].iloc[-1], 'note')} and {_count(steps['tokens'].iloc[-1], 'token')}."
         for corpus, steps in tables.read("corpus").groupby("corpus", sort=False)
     )
@@ -105,12 +121,16 @@ def methods(tables: StudyTables, provenance: dict[str, Any]) -> Iterator[str]:
     scored = tables.scores.loc[tables.scores["status"] == "ok", "benchmark"].unique()
     if len(scored):
         yield (
-            f"Models were scored on {_listing(scored)}. Terms passed through the corpus's own cleaning; a phrase was its "
-            "token or else the mean of its words, and items with an unknown word were dropped. Rated pairs were scored by "
+            f"Models were scored on {_listing(scored)}. Terms passed through the corpus's own cleaning; a phrase "
+            "was its "
+            "token or else the mean of its words, and items with an unknown word were dropped. Rated pairs were "
+            "scored by "
             "Spearman's correlation with cosine similarity, and analogies by 3CosAdd accuracy without the three given "
-            f"words. No score rests on fewer than {MIN_ITEMS} items. Within a corpus, models were ranked by the mean over "
+            f"words. No score rests on fewer than {MIN_ITEMS} items. Within a corpus, models were ranked by the "
+            "mean over "
             f"benchmarks, on the items that all of them cover. Intervals (95%) join a bootstrap of {REPLICATES:,} "
-            "replicates over pairs, widened where pairs share terms, with the variance between seeds. The models that may "
+            "replicates over pairs, widened where pairs share terms, with the variance between seeds. The models "
+            "that may "
             "be the best come from multiple comparisons with the best (Hsu 1984). The winner's expected score was "
             "cross-validated over halves of the items and over seeds."
         )

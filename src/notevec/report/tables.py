@@ -37,7 +37,8 @@ def leaderboard_table(tables: StudyTables) -> TextTable:
         for row in tables.leaderboard.to_dict("records")
     ]
     return TextTable(
-        "The score is the mean over benchmarks and seeds, on the items that all models of a corpus cover, so it compares "
+        "The score is the mean over benchmarks and seeds, on the items that all models of a corpus cover, so it "
+        "compares "
         "models within a corpus only. Models that may be the best cannot be ruled out as the best at 95% confidence.",
         ["Corpus", "Rank", "Model", "Score (95% interval)", "May be best", "Items used"],
         rows,
@@ -82,7 +83,8 @@ def overlap_table(tables: StudyTables) -> TextTable:
 def stability_table(tables: StudyTables) -> TextTable:
     steady = tables.leaderboard[["model", "label"]].merge(tables.read("stability"), on="model").assign(status="ok")
     return TextTable(
-        "Stability: the share of a word's ten nearest neighbours that two seeds agree on, over a spread of frequent words.",
+        "Stability: the share of a word's ten nearest neighbours that two seeds agree on, over a spread of "
+        "frequent words.",
         ["Corpus", "Model", "Shared neighbours (95% interval)"],
         [[row["corpus"], row["label"], interval(row, "value")] for row in steady.to_dict("records")],
     )

@@ -1,9 +1,10 @@
 """Training one model of the grid from files to files."""
 
+import fcntl
 import resource
 import sys
 import time
-from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -38,13 +39,26 @@ def warm_up(trainer: str) -> None:
         module.warm_up(TokenCorpus(["a", "b"], np.array([5, 5]), np.arange(10, dtype=np.int32) % 2, np.array([0, 10])))
 
 
+def _warm_up_in_turn(trainer: str, record: Path) -> None:
+    """Until a trainer has been compiled, its jobs wait for the first and do not each compile."""
+    with record.open("a+") as compiled:
+        compiled.seek(0)
+        if trainer not in compiled.read().split():
+            with suppress(OSError):  # some cluster file systems have no locks
+                fcntl.flock(compiled, fcntl.LOCK_EX)
+        warm_up(trainer)
+        compiled.seek(0)
+        if trainer not in compiled.read().split():
+            print(trainer, file=compiled)
+
+
 def train_model(
     *, trainer: str, corpus_folder: Path, prepared: Path | None, settings: Method, seed: int, folder: Path
 ) -> None:
-    """`prepared` is what an earlier step made for this trainer: co-occurrences, a parse, or another Python's vectors."""
+    """`prepared` is what an earlier step made: co-occurrences, a parse, or another Python's vectors."""
     corpus = load_corpus(corpus_folder, settings.min_count)
     extra = [np.load(prepared)] if prepared else []
-    warm_up(trainer)
+    _warm_up_in_turn(trainer, folder.parents[2] / "compiled.txt")
     start = time.perf_counter()
     try:
         with np.errstate(all="ignore"):
@@ -70,8 +84,3 @@ def train_model(
     if settings.engine == "glove-python":  # it trained in a process of its own
         seconds, peak = float(extra[0]["seconds"]), int(extra[0]["peak"])
     write_json(folder / "timing.json", {"train_seconds": round(seconds, 3), "peak_mb": round(peak / _MAXRSS_PER_MB)})
-
-
-def compile_kernels(*, trainers: Sequence[str]) -> None:
-    for trainer in trainers:
-        warm_up(trainer)

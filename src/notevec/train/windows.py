@@ -72,7 +72,7 @@ def draw_windows(
         for position in range(offsets[context], offsets[context + 1]):
             word = np.uint32(tokens[np.uint64(position)])  # unsigned indices skip numba's wrap-around test
             words[np.uint64(kept)] = word
-            kept += random_bits(state, draw) >> np.uint64(32) < thresholds[word]  # type: ignore[assignment]
+            kept += random_bits(state, draw) >> np.uint64(32) < thresholds[word]
             draw += 1
         if kept - start == 1:
             kept = start

@@ -1,0 +1,51 @@
+# Real, openly licensed text: sample notes beside the literature and general text.
+# Run `notevec fetch` first. The results are committed under results/open-notes/.
+name: open-notes
+corpora:
+  notes: {dataset: [mtsamples, aci-bench], public: true}
+  literature: {dataset: screening-abstracts, public: true}
+  general: {dataset: wikipedia, public: true}
+grid:
+  - {method: word2vec}
+  - {method: word2vec, architecture: [skipgram, cbow], window: [5, 20, 40], vector_size: [50, 100], corpora: notes}
+  - {method: fasttext, architecture: [skipgram, cbow], corpora: notes}
+  - {method: [glove, ppmi-svd]}
+  - {method: random, corpora: notes}
+  # gensim with its own defaults
+  - {method: word2vec, engine: gensim, architecture: cbow, window: 5, epochs: 5, sample: 0.001, alpha: 0.025, corpora: notes}
+seeds: [1, 2, 3]
+benchmarks:
+  - umnsrs-similarity
+  - umnsrs-relatedness
+  - clinical-analogy
+  - clinical-retrieval
+  - icd10-odd-one-out
+  # The defaults were chosen on the next two, and the rest are not clinical or too small, so none of them ranks.
+  - {name: ehr-relb, rank: false}
+  - {name: mayosrs, rank: false}
+  - {name: hliaoutakis, rank: false}
+  - {name: ws353, rank: false}
+  - {name: simlex999, rank: false}
+  - {name: google-analogy, rank: false}
+neighbours:
+  terms: [diabetes, chest pain, aspirin, fracture, depression]
+  pairs: [[aspirin, plavix], [kidney, renal], [asthma, fracture]]
+  count: 6
+  models: 2
+figures:
+  dpi: 200
+  maps:
+    corpora: notes
+    projections: [pca, tsne, umap, isomap, lle, lda]
+    terms:
+      heart: [angina, myocardial, infarction, arrhythmia, fibrillation, palpitations, stent, coronary, murmur, hypertension, cardiomyopathy, pacemaker, metoprolol, lisinopril, plavix, coumadin, troponin, echocardiogram, tachycardia, cardiac]
+      lungs: [asthma, copd, pneumonia, cough, wheezing, dyspnea, emphysema, sputum, bronchitis, albuterol, advair, bronchoscopy, pleural, pneumothorax, inhaler, pulmonary, lung, hemoptysis]
+      gut: [nausea, vomiting, diarrhea, constipation, reflux, ulcer, gastritis, colitis, colonoscopy, polyp, omeprazole, nexium, appendicitis, gallbladder, pancreatitis, liver, hepatic, colon, stomach, gastric]
+      kidney: [kidney, renal, ureter, bladder, hematuria, dysuria, creatinine, dialysis, prostate, cystoscopy, hydronephrosis, incontinence, nephrectomy, urethra, flomax, nocturia]
+      nerves: [stroke, seizure, migraine, headache, dementia, aphasia, tremor, neuropathy, epilepsy, dilantin, keppra, eeg, ataxia, vertigo, brain, cerebral]
+      mind: [depression, anxiety, insomnia, bipolar, suicidal, psychosis, hallucinations, mood, zoloft, prozac, lexapro, xanax, schizophrenia, panic]
+      bones: [fracture, arthritis, osteoporosis, knee, hip, shoulder, meniscus, ligament, tendon, femur, tibia, arthroplasty, splint, sprain, cartilage, arthroscopy]
+    neighbours_of: [diabetes]
+    neighbours: 8
+    pairs: [[kidney, renal], [liver, hepatic], [lung, pulmonary], [brain, cerebral], [stomach, gastric]]
+    zoom: [asthma, diabetes, depression]
