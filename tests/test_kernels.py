@@ -43,8 +43,10 @@ def plain_sweep(words, spans, targets, table, outputs, parts, reach, cbow):
             mean = table[parts[words[entering]]].mean(axis=0) if parts else table[words[entering]]
             held[entering] = mean, mean.copy()
         if 0 <= centre < len(words):
-            rows = [held[at][0] for at in range(spans[centre, 0], spans[centre, 1] + 1) if at != centre]
-            before = np.mean(rows, axis=0, keepdims=True) if cbow else np.array(rows)
+            around = [at for at in range(spans[centre, 0], spans[centre, 1] + 1) if at != centre]
+            rows = [held[at][0] for at in around]
+            sizes = [len(parts[words[at]]) if parts else 1 for at in around]
+            before = np.average(rows, axis=0, weights=sizes, keepdims=True) if cbow else np.array(rows)
             change = plain_block(before, outputs, targets[centre], len(outputs) - 1) - before
             for place, row in enumerate(rows):
                 row += change[0 if cbow else place]

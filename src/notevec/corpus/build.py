@@ -1,5 +1,8 @@
 """A table of notes to a cleaned corpus on disk."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,6 +34,17 @@ _CURES = {
 _WRITE_CHUNK = 2**22
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Cleaning makes millions of small lists and no cycles, so searching for cycles only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_collector()
 def build_corpus(name: str, notes: Path, settings: Cleaning, holdout: float, folder: Path) -> None:
     cleaner = Cleaner(settings)
     scan = scan_notes(notes, cleaner)

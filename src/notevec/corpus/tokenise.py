@@ -6,6 +6,7 @@ then walks the chunks, writes out their words and finds where sentences end.
 
 import re
 from array import array
+from itertools import accumulate, chain, count, repeat
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from notevec.config.cleaning import Cleaning
-from notevec.corpus.words import split_words
+from notevec.corpus.words import split_words, without_dots
 from notevec.jit import kernel
 
 _LINE_BREAK = "\x01"
@@ -21,6 +22,7 @@ _CACHE_LIMIT = 2_000_000  # distinct chunks
 _SHORT_LINE = 30  # characters; wrapped lines are longer
 NEWLINE, STOP, ABBREVIATION, CAPITALISED, UPPER, BULLET, LABEL = (1 << bit for bit in range(7))
 
+_ENDINGS = ".!?。।:\"')]”»"
 _NEVER_END = frozenset(
     ["dr", "drs", "dra", "mr", "mrs", "prof", "sr", "sra", "st", "vs", "e.g", "i.e", "cf", "approx", "fig"]
 )
@@ -59,7 +61,7 @@ _BULLET = re.compile(r"\(?(?:\d\d?|[a-z])[.)]|[-*•·–#>]+|[-*•#]\w.*")
 
 def _traits(chunk: str) -> int:
     traits = UPPER | CAPITALISED * (not chunk.isupper()) if chunk[0].isupper() else 0
-    if chunk.isalpha():
+    if chunk[-1] not in _ENDINGS and chunk[0] not in "-*•·–#>":
         return traits
     if _BULLET.fullmatch(chunk):
         traits |= BULLET
@@ -88,14 +90,19 @@ class Tokeniser:
         self._traits, self._widths = array("i", [0, NEWLINE]), array("i", [0, 0])
         self._starts, self._tokens = array("i", [0, 0, 0]), array("i")
 
-    def _learn(self, chunk: str) -> int:
-        words = self.words
-        self._tokens.extend([words.setdefault(word, len(words)) for word in split_words(chunk, self._settings)])
-        self._starts.append(len(self._tokens))
-        self._traits.append(_traits(chunk))
-        self._widths.append(len(chunk) + 1)
-        self._chunks[chunk] = number = len(self._chunks)
-        return number
+    def _learn(self, chunks: list[str]) -> None:
+        split, words = split_words(chunks, self._settings), self.words
+        spellings = pa.array(chain.from_iterable(split), pa.string()).dictionary_encode()
+        distinct = spellings.dictionary.to_pylist()
+        numbers = [
+            words.setdefault(word, len(words))
+            for word in (map(without_dots, distinct) if self._settings.tokenise else distinct)
+        ]
+        self._tokens.frombytes(np.array(numbers, np.int32)[spellings.indices.to_numpy()].tobytes())
+        self._starts.extend(accumulate(map(len, split), initial=self._starts.pop()))
+        self._traits.extend(map(_traits, chunks))
+        self._widths.extend(map(len, chunks))
+        self._chunks.update(zip(chunks, count(len(self._chunks)), strict=False))
 
     def tokenise(self, passages: pa.Array) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int32]]:
         """The tokens, each sentence's length, and each sentence's passage."""
@@ -103,9 +110,12 @@ class Tokeniser:
             self._forget_chunks()
         split = pc.ascii_split_whitespace(pc.replace_substring(passages, "\n", f" {_LINE_BREAK} "))
         encoded = split.flatten().dictionary_encode()
-        known = self._chunks.get
-        numbers = [known(chunk) or (self._learn(chunk) if chunk else 0) for chunk in encoded.dictionary.to_pylist()]
-        chunks = np.array(numbers, np.int32)[encoded.indices.to_numpy()]
+        distinct = encoded.dictionary.to_pylist()
+        numbers = np.fromiter(map(self._chunks.get, distinct, repeat(-1)), np.int32, len(distinct))
+        new = np.flatnonzero(numbers < 0)
+        numbers[new] = len(self._chunks) + np.arange(len(new))
+        self._learn([distinct[place] for place in new.tolist()])
+        chunks = numbers[encoded.indices.to_numpy()]
         traits, widths, starts, tokens = (
             np.array(table, np.int32) for table in (self._traits, self._widths, self._starts, self._tokens)
         )
@@ -148,12 +158,12 @@ def _walk(
                 sentence += 1
             # The full stop of "1." at the start of a line ends nothing.
             previous = 0 if breaks and now & BULLET else now
-            line = widths[chunk] + (0 if breaks else line)
+            line = 1 + widths[chunk] + (0 if breaks else line)
             breaks = 0
             for at in range(starts[chunk], starts[chunk + 1]):
                 tokens[size] = words[at]
                 size += 1
                 lengths[sentence] += 1
                 passages[sentence] = passage
-    count = sentence + (lengths[sentence] > 0)
-    return tokens, lengths[:count].copy(), passages[:count].copy()
+    sentence += lengths[sentence] > 0
+    return tokens, lengths[:sentence].copy(), passages[:sentence].copy()

@@ -12,8 +12,9 @@ _UNITS = (
     "mg|mcg|μg|ug|g|gm|kg|lbs?|oz|ml|cc|l|dl|meq|mmol|units?|iu|mm|cm|m|mmhg|bpm|gy|fr|french|gauge|x|am|pm|yo|"
     "h|hrs?|hours?|mins?|minutes?|days?|wks?|weeks?|months?|yrs?|years?|pounds?|degrees?|fold"
 )
-_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff™®©]")
-_DASHES, _QUOTES = re.compile("[\u2010\u2011\u2212]"), re.compile("[\u2018\u2019\u02bc]")
+_SYMBOLS = re.compile("[\xa0-\xbe\u02b0-\u02ff\u2000-\u2012\u2018-\u2212\ufb00-\ufb06\ufeff]")
+_PLAIN = dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff™®©", "") | dict.fromkeys("\u2010\u2011\u2212", "-")
+_PLAIN |= dict.fromkeys("\u2018\u2019\u02bc", "'")
 _NUMERIC = re.compile(r"\d+(?:[.,]\d+)*")
 _EDGES = ".,;:()[]\"'!?*-"
 
@@ -22,8 +23,9 @@ def normalise(text: str) -> str:
     """One spelling for characters that look the same. Accents stay."""
     if text.isascii():
         return text
-    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
-    return _QUOTES.sub("'", _DASHES.sub("-", text))
+    # NFKC is quick only on text that it leaves alone, so the usual symbols are changed one by one first.
+    text = _SYMBOLS.sub(lambda found: _PLAIN.get(found[0], unicodedata.normalize("NFKC", found[0])), text)
+    return unicodedata.normalize("NFKC", text)
 
 
 @cache
@@ -40,17 +42,22 @@ def _word_pattern(keep_hyphens: bool) -> re.Pattern[str]:
         r"[a-z]+n't\b",
         rf"{part}(?:-{part})*" if keep_hyphens else part,
     ]
-    return re.compile(rf"({'|'.join(choices)})(?:'s\b)?", re.IGNORECASE)
+    return re.compile(rf"(?=[\w<])({'|'.join(choices)})(?:'s\b)?", re.IGNORECASE)
 
 
-def split_words(chunk: str, settings: Cleaning) -> list[str]:
+def split_words(chunks: list[str], settings: Cleaning) -> list[list[str]]:
     if not settings.tokenise:
-        return [chunk]
-    bare = chunk.strip(_EDGES)
-    if bare.isalpha() or bare.isdecimal():
-        return [bare]
-    words = _word_pattern(settings.keep_hyphens).findall(chunk)
-    return [word.replace(".", "") if word[1:2] == "." and word[0].isalpha() else word for word in words]
+        return [[chunk] for chunk in chunks]
+    find = _word_pattern(settings.keep_hyphens).findall
+    bare = [chunk.strip(_EDGES) for chunk in chunks]
+    return [
+        [word] if word.isalpha() or word.isdecimal() else find(chunk) for chunk, word in zip(chunks, bare, strict=True)
+    ]
+
+
+def without_dots(word: str) -> str:
+    """b.i.d. is bid."""
+    return word.replace(".", "") if word[1:2] == "." and word[0].isalpha() else word
 
 
 def is_mask(word: str) -> bool:

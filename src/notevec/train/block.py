@@ -11,6 +11,7 @@ from notevec.train.portable import sigmoid
 from notevec.train.simd import (
     VECTOR_BYTES,
     add,
+    divide,
     fma,
     load,
     load_address,
@@ -120,6 +121,20 @@ def average_rows(rows: int, count: int, mean: int, copy: int, row_bytes: int) ->
         value = multiply(add(even, odd), share)
         store(mean + at, value)
         store(copy + at, value)
+
+
+@inner
+def weigh_rows(rows: int, weights: int, count: int, mean: int, copy: int, row_bytes: int) -> None:
+    """As `average_rows`, with a float32 weight for each row."""
+    whole = splat(0.0)
+    for index in range(count):
+        whole = add(whole, splat(load_float(weights + 4 * index)))
+    for at in range(0, row_bytes, VECTOR_BYTES):
+        value = splat(0.0)
+        for index in range(count):
+            value = fma(splat(load_float(weights + 4 * index)), load(load_address(rows + 8 * index) + at), value)
+        store(mean + at, divide(value, whole))
+        store(copy + at, divide(value, whole))
 
 
 @inner

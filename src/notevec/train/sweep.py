@@ -15,6 +15,7 @@ from notevec.train.block import (
     find_errors,
     prefetch_row,
     spread_change,
+    weigh_rows,
 )
 from notevec.train.simd import LANES, VECTOR_BYTES, load, load_address, splat, store
 
@@ -68,6 +69,9 @@ def sweep(
             mean + (2 + position % slots * 2) * row_bytes if subwords else input_base + words[position] * row_bytes
         )
     rows[size] = mean
+    weights = np.empty(size, np.float32)  # fastText's CBOW is the mean of all n-grams, so long words weigh more
+    for position in range(size * subwords):
+        weights[position] = part_offsets[words[position] + 1] - part_offsets[words[position]]
     row_base = np.int64(rows.ctypes.data)
 
     errors = np.zeros((2 * reach + 2, ERROR_LANES), np.float32)
@@ -103,7 +107,19 @@ def sweep(
         neighbours, neighbour_count = row_base + 8 * (first + 1), last - first
         inputs, input_count = neighbours, neighbour_count
         if cbow:
-            average_rows(neighbours, neighbour_count, mean, mean + row_bytes, row_bytes)
+            if subwords:
+                weights[first], weights[centre] = weights[centre], weights[first]
+                weigh_rows(
+                    neighbours,
+                    np.int64(weights.ctypes.data) + 4 * (first + 1),
+                    neighbour_count,
+                    mean,
+                    mean + row_bytes,
+                    row_bytes,
+                )
+                weights[first], weights[centre] = weights[centre], weights[first]
+            else:
+                average_rows(neighbours, neighbour_count, mean, mean + row_bytes, row_bytes)
             inputs, input_count = row_base + 8 * size, 1
         rate = np.float32(first_rate + rate_step * centre)
 
