@@ -22,6 +22,8 @@ PIN := uv pip compile -q pyproject.toml --universal --python-version 3.11 --fork
 pins:
 	$(PIN) -o envs/requirements.txt
 	$(PIN) --all-extras --no-emit-package fasttext -c envs/requirements.txt -o envs/requirements-dev.txt
+	sed -i.old '/- pip:/q' envs/notevec.yaml && rm envs/notevec.yaml.old
+	sed 's/.*/      - "&"/' envs/requirements.txt >> envs/notevec.yaml
 
 # Without compiled bytecode, every job's imports take three times as long.
 .venv/installed: envs/requirements.txt pyproject.toml

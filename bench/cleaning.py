@@ -2,13 +2,16 @@
 
 python bench/cleaning.py pmc-rct-ccby.jsonl.gz codiesp-en.jsonl.gz
 
-Each corpus is first written as a CSV export. Times are processor seconds, without imports or compiling.
+Each corpus is first written as a CSV export. Times are the better of two, in processor seconds, without imports
+or compiling.
 """
 
 import argparse
 import csv
+import gc
 import tempfile
 import time
+import timeit
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -49,9 +52,11 @@ def with_notevec(path, preset):
 
 def seconds(run, path, preset):
     run(path.with_name("tiny.csv"), preset)
-    start = time.process_time()
-    run(path, preset)
-    return time.process_time() - start
+    return min(
+        timeit.repeat(
+            lambda: run(path, preset), "gc.enable()", time.process_time, repeat=2, number=1, globals={"gc": gc}
+        )
+    )
 
 
 def main():

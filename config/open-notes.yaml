@@ -20,11 +20,11 @@ benchmarks:
   - clinical-analogy
   - clinical-retrieval
   - icd10-odd-one-out
-  # The defaults were chosen on the next two, and the rest are not clinical or too small, so none of them ranks.
+  - ws353
+  # The defaults were chosen on the next two, and the rest are general or small, so none of them ranks.
   - {name: ehr-relb, rank: false}
   - {name: mayosrs, rank: false}
   - {name: hliaoutakis, rank: false}
-  - {name: ws353, rank: false}
   - {name: simlex999, rank: false}
   - {name: google-analogy, rank: false}
 neighbours:
@@ -48,4 +48,4 @@ figures:
     neighbours_of: [diabetes]
     neighbours: 8
     pairs: [[kidney, renal], [liver, hepatic], [lung, pulmonary], [brain, cerebral], [stomach, gastric]]
-    zoom: [asthma, diabetes, depression]
+    zoom: [diabetes, anxiety, meniscus]

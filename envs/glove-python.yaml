@@ -1,7 +1,6 @@
 # glove-python-binary has no build for a later Python.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.8
   - pip

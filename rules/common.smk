@@ -73,6 +73,9 @@ except UserError as error:
     mistakes.stop()
 layout = plan.layout
 
+# The pinned environment has no extras, so a study that needs one keeps its jobs in the Python that has it.
+ENVIRONMENT = None if plan.needs_extras else "../envs/notevec.yaml"
+
 # `snakemake --report` would embed both, with their paths and queries.
 config.clear()
 workflow.configfiles.clear()

@@ -10,7 +10,7 @@ rule read_notes:
     log:
         layout.log("read/{source}"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.notes),
     message:
@@ -28,7 +28,7 @@ rule clean_corpus:
     log:
         layout.log("clean/{corpus}"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.corpus),
     message:
@@ -46,7 +46,7 @@ rule corpus_table:
     log:
         layout.log("corpus-table"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.corpus_table),
     message:
@@ -65,7 +65,7 @@ rule shareable_words:
     log:
         layout.log("shareable/{corpus}"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.shareable),
     message:

@@ -16,7 +16,7 @@ rule draw_charts:
     log:
         layout.log("charts"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.charts),
     message:
@@ -35,7 +35,7 @@ rule project_words:
     log:
         layout.log("project/{projection}"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.projection),
     message:
@@ -53,7 +53,7 @@ rule draw_maps:
     log:
         layout.log("maps/{projection}"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.maps),
     message:
@@ -71,7 +71,7 @@ rule record_provenance:
     log:
         layout.log("provenance"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.provenance),
     message:
@@ -92,7 +92,7 @@ rule write_report:
     log:
         layout.log("report"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.report),
     message:

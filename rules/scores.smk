@@ -10,7 +10,7 @@ rule clean_benchmarks:
     log:
         layout.log("items/{corpus}"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.items),
     message:
@@ -27,7 +27,7 @@ rule import_reference:
     log:
         layout.log("reference/{reference}"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.reference),
     message:
@@ -46,7 +46,7 @@ rule score_model:
     log:
         layout.log("score/{model}"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.scoring),
     message:
@@ -65,7 +65,7 @@ rule compare_models:
     log:
         layout.log("compare"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.comparison),
     message:
@@ -83,7 +83,7 @@ rule paper_tables:
     log:
         layout.log("paper-tables"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.paper_tables),
     message:

@@ -14,7 +14,7 @@ rule count_cooccurrences:
     log:
         layout.log("cooccurrence/{corpus}-{window}-{min_count}"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.cooccurrence),
     message:
@@ -32,7 +32,7 @@ rule parse_corpus:
     log:
         layout.log("parse/{corpus}"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.parsing),
     message:
@@ -70,7 +70,7 @@ rule train_model:
     log:
         layout.log("train/{model}-{seed}"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.training),
     message:
@@ -91,7 +91,7 @@ rule model_tables:
     log:
         layout.log("model-tables"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.model_tables),
     message:

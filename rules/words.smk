@@ -21,7 +21,7 @@ rule list_neighbours:
     log:
         layout.log("neighbours"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.neighbours),
     message:
@@ -39,7 +39,7 @@ rule rate_neighbours:
     log:
         layout.log("ratings"),
     conda:
-        "../envs/notevec.yaml"
+        ENVIRONMENT
     params:
         **job(plan.ratings),
     message:

@@ -64,6 +64,12 @@ def test_a_doubtful_pair_names_its_row(tmp_path, content, message):
         read_benchmark("pairs", tmp_path / "p.csv")
 
 
+def test_named_columns_may_stand_in_any_order(tmp_path):
+    (tmp_path / "p.csv").write_text("Mean,Stdev,Term1,Term2\n7.5,2,a,b\n")
+    pairs = read_benchmark("pairs", tmp_path / "p.csv")
+    assert (pairs.terms, pairs.ratings) == (["a", "b"], [7.5])
+
+
 def test_m_related_pairs_give_every_question_without_a_shared_term(tmp_path):
     write_csv(
         tmp_path / "r.csv", [["relation", "source", "target"], *(["r", *pair] for pair in ["ab", "cd", "ef", "gf"])]

@@ -62,3 +62,8 @@ def test_broken_yaml_names_its_line(tmp_path, text, message):
 def test_the_bundled_studies_are_valid_and_public(path):
     study = parse_study(read_study_file(path))
     assert study.name == path.stem and study.models and all(corpus.public for corpus in study.corpora.values())
+
+
+def test_the_conda_environment_has_the_same_pins():
+    pins = read_study_file(CHECKOUT / "envs/notevec.yaml")["dependencies"][-1]["pip"]
+    assert pins == (CHECKOUT / "envs/requirements.txt").read_text().splitlines()

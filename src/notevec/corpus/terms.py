@@ -32,7 +32,7 @@ def read_terms(path: Path) -> list[Entry]:
         rows = [(number, [cell_text(cell).strip() for cell in row]) for number, row in grid]
     places = {0: 0, 1: 1, 2: 2}
     for at, (_, cells) in enumerate(rows[:10]):
-        if is_header(cells):
+        if is_header(cells) or {"concept", "category"} & set(map(column_key, cells[:3] * (at == 0))):
             places = {_HEADERS[key]: place for place, key in enumerate(map(column_key, cells)) if key in _HEADERS}
             rows = rows[at + 1 :]
             break
@@ -43,7 +43,10 @@ def read_terms(path: Path) -> list[Entry]:
         )
         for number, cells in rows
     ]
-    return [entry for entry in entries if entry.term]
+    entries = [entry for entry in entries if entry.term]
+    if not entries:
+        raise UserError(f"{path.name} holds no terms; give it a column `term`, with a term in each row")
+    return entries
 
 
 def add_terms(cleaner: Cleaner, path: Path) -> dict[str, str]:

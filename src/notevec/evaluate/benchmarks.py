@@ -11,6 +11,7 @@ from typing import Any
 from notevec.config.corpus import TableFile
 from notevec.errors import UserError
 from notevec.evaluate.items import Items
+from notevec.notes.delimited import HEADER_SEARCH
 from notevec.notes.files import JSON, PARQUET, format_of
 from notevec.notes.formats import read_grid, reading
 from notevec.notes.names import column_key
@@ -79,12 +80,29 @@ def _is_pair(row: Sequence[Any]) -> bool:
     return len(cells) >= 3 and _NUMBER.fullmatch(cells[2]) is not None
 
 
+def _named_places(row: Sequence[Any]) -> list[int]:
+    """Of the two terms and the score, if this is a header that names them."""
+    keys = [column_key(cell) for cell in _cells(row)]
+    terms = [place for place, key in enumerate(keys) if re.fullmatch(r"(term|word)[12ab]?", key)]
+    scores = [place for place, key in enumerate(keys) if _SCORE_NAME.search(key)]
+    return (
+        [*sorted(terms, key=keys.__getitem__), scores[0]]
+        if len(terms) == 2 and scores and (len(scores) == 1 or 2 not in scores)
+        else []
+    )
+
+
 def _pair_rows(path: Path, columns: Sequence[str]) -> list[tuple[int, list[str]]]:
     if columns or format_of(path) in JSON + PARQUET:
         table = table_with(path, TableFile(), columns)
         places = [table.place(name) for name in columns] or range(len(table.columns))
         return [(number, _cells([row[place] for place in places])) for number, row in table.rows]
-    rows = [(number, _cells(row)) for number, row in read_grid(path, TableFile(), _is_pair)]
+    grid = list(read_grid(path, TableFile(), lambda row: _is_pair(row) or bool(_named_places(row))))
+    for at, (_, row) in enumerate(grid[:HEADER_SEARCH]):
+        if (named := _named_places(row)) and named != [0, 1, 2]:
+            grid = [(number, [row[place] for place in named if place < len(row)]) for number, row in grid[at:]]
+            break
+    rows = [(number, _cells(row) or [""]) for number, row in grid]
     rows = [(number, cells) for number, cells in rows if not cells[0].startswith("#")]
     first = next((at for at, (_, cells) in enumerate(rows) if _is_pair(cells)), len(rows))
     above = [at for at in range(first) if len(rows[at][1]) >= 3]

@@ -1,5 +1,6 @@
 """From every model's per-item results to the study's tables."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -25,7 +26,8 @@ def compare_models(
     best: dict[str, tuple[str, Results]] = {}
     steady: list[scores.Row] = []
     labels = model_labels(models)
-    corpora = sorted({model.corpus for model in models.values()})
+    sizes = Counter(model.corpus for model in models.values())
+    corpora = sorted(sizes, key=lambda corpus: (-sizes[corpus], corpus))  # the main one first
     scorers = [Scorer(name, items) for name, items in load_items(layout.items(corpora[0])).items()]
     for corpus in corpora:
         loaded = {name: dict(np.load(layout.item_scores(name))) for name in models if models[name].corpus == corpus}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 from notevec.config.grid import Model
 from notevec.config.methods import Method
@@ -15,6 +16,7 @@ _NAMES = {
     "dependency": "dependency skip-gram",
     "random": "random vectors",
 }
+_IN_THE_FAMILY = {"method", "engine", "architecture", "hs"}
 _SHORT = {"vector_size": "{}-d", "epochs": "{} epochs"}
 
 
@@ -26,17 +28,30 @@ def family(settings: Method) -> str:
     return name if settings.engine == "native" else f"{name} ({settings.engine})"
 
 
+def _defaults(settings: Method) -> dict[str, Any]:
+    return type(settings).model_validate(settings.model_dump(include=_IN_THE_FAMILY)).model_dump()
+
+
 def model_labels(models: Mapping[str, Model]) -> dict[str, str]:
-    """Each model's family, and the parameters that tell it from the others of that family and corpus."""
-    groups: dict[tuple[str, str], dict[str, Method]] = defaultdict(dict)
-    for name, model in models.items():
-        groups[model.corpus, family(model.settings)][name] = model.settings
+    """Each model's family, with the parameters that set it apart in its corpus.
+
+    Those are the ones that vary in its family, and the ones that are neither the default nor shared by all.
+    """
+    in_family, in_corpus = defaultdict(set), defaultdict(set)
+    for model in models.values():
+        for key, value in model.settings.model_dump().items():
+            in_family[model.corpus, family(model.settings), key].add(value)
+            in_corpus[model.corpus, key].add(value)
     labels = {}
-    for (_, title), group in groups.items():
-        values = {name: settings.model_dump() for name, settings in group.items()}
-        varying = [key for key in next(iter(values.values())) if len({own[key] for own in values.values()}) > 1]
-        for name, own in values.items():
-            labels[name] = ", ".join([title, *(_SHORT.get(key, f"{key} {{}}").format(own[key]) for key in varying)])
+    for name, model in models.items():
+        title, defaults = family(model.settings), _defaults(model.settings)
+        shown = [
+            _SHORT.get(key, f"{key} {{}}").format(f"{value:.10g}")
+            for key, value in model.settings.model_dump(exclude=_IN_THE_FAMILY).items()
+            if len(in_family[model.corpus, title, key]) > 1
+            or (value != defaults[key] and len(in_corpus[model.corpus, key]) > 1)
+        ]
+        labels[name] = ", ".join([title, *shown])
     return labels
 
 

@@ -24,7 +24,9 @@ def _moderated(variances: Floats, freedom: int) -> tuple[Floats, float]:
     excess = max(logs.var(ddof=1) - polygamma(1, freedom / 2), polygamma(1, most / 2))
     prior = 2 * brentq(lambda half: polygamma(1, half) - excess, 1e-6, most)
     centre = np.exp(logs.mean() + psi(prior / 2) - np.log(prior / 2))
-    return np.where(noisy, (prior * centre + freedom * variances) / (prior + freedom), 0), prior + freedom
+    shrunk = np.where(noisy, (prior * centre + freedom * variances) / (prior + freedom), 0)
+    # Never downwards: one unsteady model in a steady grid must not be dropped for its bad luck.
+    return np.maximum(shrunk, variances), prior + freedom
 
 
 def best_set(estimate: Estimate) -> NDArray[np.bool_]:

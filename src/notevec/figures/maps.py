@@ -15,6 +15,7 @@ from notevec.tables import read_table
 
 NAMES = {"pca": "PCA", "tsne": "t-SNE", "umap": "UMAP", "isomap": "Isomap", "lle": "LLE", "lda": "LDA"}
 _ENLARGED_POINTS = 16
+_WIDEST_REGION = 0.18  # of the map; any wider, and its panel would enlarge nothing
 
 
 def _distortion(facts: "pd.Series[float]") -> str:
@@ -28,13 +29,14 @@ def _distortion(facts: "pd.Series[float]") -> str:
 
 
 def _scatter(axes: Axes, data: pd.DataFrame, canvas: Canvas) -> None:
-    for number, (group, members) in enumerate(data.groupby("group", sort=False)):
-        colour, marker = canvas.colour(number), MARKERS[number % len(MARKERS)]
+    groups = sorted(data.groupby("group"), key=lambda group: group[0] == "other")
+    for number, (group, members) in enumerate(groups):
+        colour, marker = MUTED if group == "other" else canvas.colour(number), MARKERS[number % len(MARKERS)]
         axes.plot(members["x"], members["y"], marker, color=colour, ms=2.8, mew=0, label=f" {group}")
     places = data.set_index("word")[["x", "y"]]
     for column, look in {
         "near": {"color": MUTED, "ls": ":", "lw": 0.5},
-        "pair": {"color": "black", "lw": 0.6},
+        "pair": {"color": "#666666", "lw": 0.5},
     }.items():
         for word, others in zip(data["word"], data[column], strict=True):
             for other in others.split():
@@ -47,10 +49,11 @@ def _enlarge(axes: Axes, overview: Axes, data: pd.DataFrame, word: str, letter: 
     points = data[["x", "y"]].to_numpy()
     span = np.ptp(points, axis=0) + 1e-9
     centre = points[(data["word"] == word).to_numpy()][0]
-    reach = np.sort((np.abs(points - centre) / span).max(axis=1))[:_ENLARGED_POINTS][-1] * span * 1.15 + 1e-9
+    needed = 1.15 * np.sort((np.abs(points - centre) / span).max(axis=1))[:_ENLARGED_POINTS][-1]
+    reach = np.clip(needed, 1e-3, _WIDEST_REGION / 2) * span
     low, high = centre - reach, centre + reach
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), title=f"{letter}  around {word}")
-    overview.add_patch(Rectangle(tuple(low), *(2 * reach), fill=False, lw=0.6))
+    overview.add_patch(Rectangle(tuple(low), *(2 * reach), fc="#00000010", ec="#bbbbbb", lw=0.4, zorder=0))
     overview.annotate(letter, (low[0], high[1]), va="bottom", ha="right", weight="bold")
 
 

@@ -111,5 +111,6 @@ def draw_grid(data: pd.DataFrame, canvas: Canvas) -> Drawing:
         axes.tick_params(length=0, labelrotation=0)
     return Drawing(
         figure,
-        "The leaderboard's score over two axes of the grid. Each cell shows its best model over any other axes.",
+        "The leaderboard's score over two axes of the grid. Each cell shows its best model over any other axes, "
+        "and each panel is shaded on its own scale.",
     )

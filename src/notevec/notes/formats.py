@@ -100,7 +100,7 @@ def _json_records(path: Path, encoding: str | None) -> Iterator[tuple[int, dict[
     with open_text(path, encoding) as file:
         lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
         for number, line in lines:
-            is_array = line.lstrip().startswith("[") and format_of(path) == ".json"
+            is_array = line.lstrip().startswith("[")
             try:
                 value = json.loads(line + file.read() if is_array else line, strict=False)
             except json.JSONDecodeError as error:

@@ -7,6 +7,7 @@ from notevec.config.corpus import SYNTHETIC
 from notevec.config.study import Study
 from notevec.files import short_hash
 from notevec.layout import Layout
+from notevec.notes.files import EXCEL, format_of
 from notevec.pipeline.inputs import InputHashes
 from notevec.pipeline.inventory import Inventory, check_engines
 from notevec.pipeline.job import Job
@@ -29,6 +30,18 @@ class Plan:
         self.references = sorted(study.references)
         self.mapped = [name for name in self.trained_corpora if name in (study.figures.maps.corpora or [name])]
         self.style = study.figures.style
+
+    @property
+    def needs_extras(self) -> bool:
+        corpora, models = self.study.corpora.values(), [model.settings for model in self.models.values()]
+        return (
+            any(
+                corpus.sql or any(format_of(path) in EXCEL for path in self.inventory.source_files(corpus))
+                for corpus in corpora
+            )
+            or any(model.method == "dependency" or model.engine not in ("native", "gensim") for model in models)
+            or any(reference.dataset for reference in self.study.references.values())
+        )
 
     # Notes and corpora
 

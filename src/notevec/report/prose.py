@@ -52,16 +52,18 @@ def _finding(corpus: str, rows: pd.DataFrame) -> str:
     failures = f" {_count(failed, 'model')} failed; models.csv says why." * bool(failed)
     if not ranked:
         return (
-            f"On {corpus} no model is "
+            f"On the corpus {corpus} no model is "
             f"ranked{f': no benchmark has {MIN_ITEMS} items that all cover' * (failed < len(rows))}.{failures}"
         )
-    evidence = f"{interval(best, 'score')}, on {best['n_used']:,.0f} of {best['n_total']:,.0f} items"
+    evidence = f"{interval(best, 'score')}, over {_listing(best['benchmarks'].split())}"
+    evidence += f" ({best['n_used']:,.0f} of their {best['n_total']:,.0f} items)"
     if ranked == 1:
-        return f"On {corpus}, the one model, {best['label']}, scored {evidence}.{failures}"
+        return f"On the corpus {corpus}, the one model, {best['label']}, scored {evidence}.{failures}"
     rivals = int(rows["in_best_set"].sum()) - 1
     verdict = f"{_count(rivals, 'other model')} may be as good" if rivals else "It is clearly ahead of the others"
     return (
-        f"On {corpus}, the best of {ranked} models was {best['label']}: {evidence}. {verdict}. Allowing for the "
+        f"On the corpus {corpus}, the best of {ranked} models was {best['label']}: {evidence}. {verdict}. "
+        "Allowing for the "
         "luck of "
         f"picking a winner, expect {best['cross_validated']:z.2f} on new items.{failures}"
     )
@@ -96,12 +98,8 @@ def _parameters(models: pd.DataFrame) -> str:
         ],
         errors="ignore",
     )
-    return ", ".join(
-        f"{name} "
-        f"{' or '.join(f'{value:.10g}' if not isinstance(value, str) else value for value in sorted(column.dropna().unique()))}"
-        for name, column in values.items()
-        if column.notna().any()
-    )
+    used = {name: sorted(column.dropna().unique()) for name, column in values.items() if column.notna().any()}
+    return ", ".join(f"{name} {' or '.join(f'{value:.10g}' for value in own)}" for name, own in used.items())
 
 
 def methods(tables: StudyTables, provenance: dict[str, Any]) -> Iterator[str]:
