@@ -52,6 +52,7 @@ dependencies:
       - "pyarrow==27.0.0"
       - "pydantic==2.14.4"
       - "pydantic-core==2.50.5"
+      - "pygments==2.21.1"
       - "pynndescent==0.8.2"
       - "pyparsing==3.3.4"
       - "pyreadline3==3.6.1 ; sys_platform == 'win32'"

@@ -13,7 +13,7 @@ from notevec.errors import UserError, without_home
 from notevec.pipeline.estimate import forecast
 from notevec.pipeline.job import ERROR_PREFIX, mistake_in
 from notevec.pipeline.plan import CHARTS, PAPER_TABLES, Plan
-from notevec.pipeline.workspace import make_private, prune_results
+from notevec.pipeline.workspace import job_environment, make_private, prune_results
 
 
 class Mistakes(logging.Filter):
@@ -88,8 +88,7 @@ if " " in sys.executable:
     os.environ.update(PATH=os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()]))
     sys.executable = os.path.basename(sys.executable)
 
-# One job is one thread, which is what makes it repeat. Snakemake sees to BLAS and OpenMP.
-os.environ.update(NUMBA_NUM_THREADS="1")
+os.environ.update(job_environment(layout))
 
 
 wildcard_constraints:

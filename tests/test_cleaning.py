@@ -39,6 +39,7 @@ def lines(folder, texts, **settings):
             "severe MR. No stenosis. Has MS. Walks; QTc 450 ms. Then",
             "severe mr no stenosis has ms walks qtc <num> ms then",
         ),
+        ("mild DR noted, mRS score 2", "mild dr noted mrs score 2"),
         ("2 may help, pain 5/10, E11.9", "2 may help pain 5 <num> e11.9"),
     ],
 )

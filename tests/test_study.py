@@ -43,6 +43,10 @@ def test_lists_are_axes_over_every_corpus():
     assert len(models({"method": "word2vec", "window": [2, 5, 9], "architecture": ["cbow", "skipgram"]})) == 12
 
 
+def test_a_default_written_out_names_the_same_model():
+    assert models({"method": "glove"}).keys() == models({"method": "glove", "x_max": 3}).keys()
+
+
 def test_a_name_depends_on_the_resolved_parameters_alone():
     plain = models({"method": "word2vec", "sample": 0.001, "corpora": "a"})
     spelt = models({"method": "glove"}, {"sample": "1e-3", "negative": 5, "method": "word2vec", "id": "mine"})

@@ -12,7 +12,12 @@ class Settings(BaseModel):
     """Refuses an unknown key, and names the near one."""
 
     model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+        validate_default=True,
     )
 
     @model_validator(mode="before")

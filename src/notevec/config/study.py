@@ -87,9 +87,7 @@ class Study(Settings):
     seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], BeforeValidator(listed)] = Field(
         [1, 2, 3], min_length=1
     )
-    benchmarks: Annotated[list[BenchmarkChoice], BeforeValidator(listed)] = Field(
-        _DEFAULT_BENCHMARKS, validate_default=True
-    )
+    benchmarks: Annotated[list[BenchmarkChoice], BeforeValidator(listed)] = Field(_DEFAULT_BENCHMARKS)
     references: dict[Name, Reference] = {}
     neighbours: Neighbours | None = None
     ratings: Ratings | None = None

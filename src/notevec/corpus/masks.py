@@ -84,7 +84,7 @@ IDENTIFIERS = {
         ("<person>", rf"(\bM[RS]\.{_GAP}){_CAPITAL}{{3,}}(?:['-]{_CAPITAL}+)*"),
         (
             "<person>",
-            rf"(\b(?:(?i:dr|mrs)\.?|Mr\.?|Ms\.|mr\.|prof\.){_GAP}|[a-z,.] ms\. ){_LETTER}{_REST}{{2,}}",
+            rf"(\b(?:(?:[Dd]r|[Mm]rs|Mr)\.?|Ms\.|mr\.|prof\.){_GAP}|[a-z,.] ms\. ){_LETTER}{_REST}{{2,}}",
         ),
     ],
 }

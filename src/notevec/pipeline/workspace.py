@@ -1,7 +1,10 @@
 """Keeping work/ private, and results/ free of what the study no longer asks for."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 from notevec.files import read_lines, write_lines
 from notevec.layout import Layout
@@ -22,6 +25,18 @@ def prepare_work(layout: Layout) -> None:
     if not layout.work.parent.exists():
         make_private(layout.work.parent)
     make_private(layout.work)
+
+
+def job_environment(layout: Layout) -> dict[str, str]:
+    """One job is one thread, which is what makes it repeat. Without a writable home, kernels are kept in work/."""
+    cache = user_cache_path("notevec")
+    writable = os.access(next(folder for folder in (cache, *cache.parents) if folder.exists()), os.W_OK)
+    kernels = (
+        {}
+        if writable or "NUMBA_CACHE_DIR" in os.environ
+        else {"NUMBA_CACHE_DIR": str(layout.work.absolute() / "kernels")}
+    )
+    return kernels | {"NUMBA_NUM_THREADS": "1"}  # Snakemake sees to BLAS and OpenMP
 
 
 def prune_results(layout: Layout, wanted: Iterable[Path]) -> None:
