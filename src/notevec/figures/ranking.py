@@ -1,5 +1,6 @@
 """The leaderboard as a forest plot, and every benchmark's scores side by side."""
 
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.lines import Line2D
@@ -9,6 +10,12 @@ from notevec.figures.study import StudyTables
 
 SHOWN = 30  # models a corpus
 _ONLY_THE_TOP = f" At most {SHOWN} models of a corpus are shown."
+
+
+def _wrapped(label: str, canvas: Canvas) -> str:
+    """Broken at its commas, so that a parameter stays with its value."""
+    glued = ", ".join(part.replace(" ", "\xa0") if at else part for at, part in enumerate(label.split(", ")))
+    return canvas.wrap(glued, 0.5).replace("\xa0", " ")
 
 
 def forest_data(tables: StudyTables) -> pd.DataFrame:
@@ -31,20 +38,21 @@ def draw_forest(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     if data.empty:
         return canvas.notice("No model is ranked: no benchmark has enough items that all models of a corpus cover.")
     corpora = dict(list(data.groupby("corpus", sort=False)))
-    labels = {corpus: [canvas.wrap(label, 0.55) for label in rows["label"]] for corpus, rows in corpora.items()}
-    tallest = 1 + max(label.count("\n") for own in labels.values() for label in own) * 0.8
-    heights = [len(rows) * tallest + 0.6 for rows in corpora.values()]
+    labels = {corpus: [_wrapped(label, canvas) for label in rows["label"]] for corpus, rows in corpora.items()}
+    lines = {corpus: np.array([1 + 0.8 * label.count("\n") for label in own]) for corpus, own in labels.items()}
+    heights = [own.sum() + 0.4 for own in lines.values()]
     figure = canvas.figure(sum(heights) + 3.4 * len(heights) + 3)
     panels = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
     looks = {True: (canvas.colour(0), canvas.colour(0)), False: (MUTED, "white")}
     for axes, (corpus, rows) in zip(panels, corpora.items(), strict=True):
-        for place, row in enumerate(rows.to_dict("records")):
+        places = lines[corpus].cumsum() - lines[corpus] / 2
+        for place, row in zip(places, rows.to_dict("records"), strict=True):
             edge, face = looks[row["in_best_set"]]
             axes.plot([row["ci_low"], row["ci_high"]], [place, place], color=edge)
             axes.plot(row["score"], place, "o", color=edge, mfc=face)
         axes.axvline(rows["score"].iloc[0], color=MUTED, ls=":", lw=0.6, zorder=0)
-        axes.set_yticks(range(len(rows)), labels[corpus])
-        axes.set_ylim(len(rows) - 0.3, -0.7)
+        axes.set_yticks(places, labels[corpus])
+        axes.set_ylim(lines[corpus].sum() + 0.2, -0.2)
         axes.set_title(
             canvas.wrap(f"{corpus!s}: {rows['n_used'].iloc[0]:,.0f} of {rows['n_total'].iloc[0]:,.0f} items", 0.9),
             loc="right",
@@ -104,7 +112,7 @@ def draw_comparison(data: pd.DataFrame, canvas: Canvas) -> Drawing:
                 style="italic",
             )
             if values.iloc[:, column].isna().all():
-                turn = 90 * (len(models) > 3)
+                turn = 90 * (len(models) > 3 or size < canvas.style.font_size - 1)
                 axes.text(
                     column + 0.5,
                     len(models) / 2,
@@ -115,9 +123,10 @@ def draw_comparison(data: pd.DataFrame, canvas: Canvas) -> Drawing:
                     color=MUTED,
                     rotation=turn,
                 )
-        labels = [*models["label"], "items covered"]
-        shrink = min(1, 0.55 * canvas.characters / max(map(len, labels)))
-        axes.set_yticks([place + 0.5 for place in range(len(labels))], labels, size=canvas.style.font_size * shrink)
+        labels = [*(_wrapped(label, canvas) for label in models["label"]), "items covered"]
+        axes.set_yticks([place + 0.5 for place in range(len(labels))], labels, linespacing=0.9)
+        for label in axes.get_yticklabels():
+            label.set_fontsize(canvas.style.font_size / (1 + 0.3 * label.get_text().count("\n")))
         axes.set(ylim=(len(labels), 0), xlabel="", ylabel="", title=corpus)
         axes.tick_params(length=0)
     panels[-1].set_xticks(
