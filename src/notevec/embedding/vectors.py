@@ -43,7 +43,20 @@ class Embedding:
 
     def term_vectors(self, terms: Sequence[Term], *, use_subwords: bool = False) -> NDArray[np.float32]:
         """Each term as the mean of its words. A term with an unknown word is not covered, and is NaN."""
-        parts = [self._known_parts(term) for term in terms]
+        # Most terms are one word, which needs no averaging.
+        known = self.index.get
+        rows = np.array([known(term[0], -1) if len(term) == 1 else -1 for term in terms], np.int64)
+        vectors = self.vectors[rows].astype(np.float32, copy=False)
+        vectors[rows < 0] = np.nan
+        others = [
+            at
+            for at in np.flatnonzero(rows < 0).tolist()
+            if use_subwords or len(terms[at]) != 1 or PHRASE_JOINER in terms[at][0]
+        ]
+        vectors[others] = self._means([self._known_parts(terms[at]) for at in others], use_subwords)
+        return vectors
+
+    def _means(self, parts: list[list[str]], use_subwords: bool) -> NDArray[np.float32]:
         distinct = {word: row for row, word in enumerate(dict.fromkeys(word for term in parts for word in term))}
         rows = np.array([self.index.get(word, -1) for word in distinct], np.int64)
         table = self.vectors[rows].astype(np.float32)
@@ -53,7 +66,7 @@ class Embedding:
         lengths = np.array([len(term) for term in parts], np.int64)
         flat = np.array([distinct[word] for term in parts for word in term], np.int64)
         starts = np.cumsum(lengths) - lengths
-        sums = np.zeros((len(terms), table.shape[1]), np.float32)
+        sums = np.zeros((len(parts), table.shape[1]), np.float32)
         sums[lengths == 0] = np.nan
         for place in range(lengths.max(initial=0)):
             sums[lengths > place] += table[flat[starts[lengths > place] + place]]

@@ -59,7 +59,7 @@ def _find_rivals(
 
 def measure(embedding: Embedding, items: Items) -> dict[str, NDArray[Any]]:
     """`rivals[rule, item, k]`; an item is covered if its terms are four different candidates."""
-    rows = np.array([embedding.row_of(term) for term in items.cleaned])[np.array(items.rows)]
+    rows = np.array([embedding.row_of(term) for term in items.cleaned])[items.table]
     covered = ((rows >= 0) & (rows < CANDIDATES)).all(axis=1) & (np.diff(np.sort(rows), axis=1) > 0).all(axis=1)
     words = rows[covered]
     distinct, asked = np.unique(words, return_inverse=True)

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from notevec.files import canonical, read_json, write_text
 
 
@@ -32,6 +35,11 @@ class Items:
         places: dict[str, int] = {}
         rows = [[places.setdefault(term, len(places)) for term in item] for item in items]
         return cls(kind, list(places), rows, list(ratings), list(sections), list(groups))
+
+    @cached_property
+    def table(self) -> NDArray[np.int64]:
+        """`rows` as an array, for the kinds whose items are all of one length."""
+        return np.array(self.rows)
 
     @cached_property
     def keys(self) -> list[str]:

@@ -18,7 +18,7 @@ _QUERIES_AT_ONCE = 128
 
 def measure(embedding: Embedding, items: Items) -> dict[str, NDArray[Any]]:
     """An item is covered if its two terms are different candidates."""
-    rows = np.array([embedding.row_of(term) for term in items.cleaned])[np.array(items.rows)]
+    rows = np.array([embedding.row_of(term) for term in items.cleaned])[items.table]
     covered = ((rows >= 0) & (rows < CANDIDATES)).all(axis=1) & (rows[:, 0] != rows[:, 1])
     candidates, queries = unit_rows(embedding.vectors[:CANDIDATES]), np.unique(rows[covered, 0])
     rivals = np.full(len(rows), NOT_COVERED, np.int32)
