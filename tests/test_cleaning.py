@@ -64,6 +64,8 @@ def test_the_clinical_preset(text, expected):
             ]
         ),
         ("Mrs. Zorbo's", "mrs <person>"),
+        ("Attending: Dr. Ann Zorbo", "attending <person>"),
+        ("signed by Dr. Ann Zorbo", "signed by dr <person>"),
         ("MR. ZORBO", "mr <person>"),
         ("Name: Zorbo, Ann", "name <person>"),
         *(

@@ -41,10 +41,9 @@ class Cleaner:
         if self.settings.placeholders:
             texts = pc.replace_substring_regex(texts, PLACEHOLDERS, PLACEHOLDER)
             yield "placeholders", texts
-        for kind, rules in IDENTIFIERS.items():
+        for kind, (pattern, replacement) in IDENTIFIERS.items():
             if kind in self.settings.mask:
-                for mask, pattern in rules:
-                    texts = pc.replace_substring_regex(texts, pattern, rf"\1{mask}")
+                texts = pc.replace_substring_regex(texts, pattern, replacement)
                 yield kind, texts
 
     def word_steps(self) -> Iterator[tuple[str, Callable[[str], str | None]]]:

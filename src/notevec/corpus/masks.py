@@ -66,25 +66,20 @@ _TITLES = (
 )
 _NAME_LABEL = r"(?i:name|signed|(?:signed|dictated|authored|cosigned) by|attending|surgeon)"
 
-# (mask, pattern), applied in this order.
+_NAMES = [
+    rf"(\b(?:{_TITLES})(?:\.|\.?{_GAP})|\b(?i:signed|dictated) by (?:(?:{_TITLES})\.?{_GAP})?){_NAME}",
+    rf"(\b{_NAME_LABEL}: *)(?:(?:{_TITLES})\.?{_GAP})?(?:{_WORD}, ?)?{_NAME}",
+    # MR and MS are also diseases, and ms a unit: after them only a name in the same letter case counts.
+    rf"(\bM[RS]\.{_GAP}){_CAPITAL}{{3,}}(?:['-]{_CAPITAL}+)*",
+    rf"(\b(?:(?:[Dd]r|[Mm]rs|Mr)\.?|Ms\.|mr\.|prof\.){_GAP}|[a-z,.] ms\. ){_LETTER}{_REST}{{2,}}",
+]
+_BARE_NUMBERS = r"\b\d{3}-\d\d-\d{4}\b|\b[A-Za-z]{0,4}-?\d{7,}[A-Za-z]{0,2}\b"
+
+# Each pattern with its replacement, in the order in which they are applied.
 IDENTIFIERS = {
-    "emails": [("<email>", rf"()(?:{_LETTER}|[\d._%+'-])+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{{2,}}")],
-    "dates": [("<date>", rf"()\b(?:{'|'.join(_DATES)})\b")],
-    "phones": [("<phone>", rf"({_PHONE_LABEL})\+?\(?\d[\d ().-]{{3,16}}\d|{'|'.join(_PHONES)}")],
-    "record_numbers": [
-        (
-            "<id>",
-            rf"({_RECORD_LABEL}){_RECORD_NUMBER}|\b\d{{3}}-\d\d-\d{{4}}\b|\b[A-Za-z]{{0,4}}-?\d{{7,}}[A-Za-z]{{0,2}}\b",
-        )
-    ],
-    "names": [
-        ("<person>", rf"(\b(?:{_TITLES})(?:\.|\.?{_GAP})|\b(?i:signed|dictated) by ){_NAME}"),
-        ("<person>", rf"(\b{_NAME_LABEL}: *)(?:{_WORD}, ?)?{_NAME}"),
-        # MR and MS are also diseases, and ms a unit: after them only a name in the same letter case counts.
-        ("<person>", rf"(\bM[RS]\.{_GAP}){_CAPITAL}{{3,}}(?:['-]{_CAPITAL}+)*"),
-        (
-            "<person>",
-            rf"(\b(?:(?:[Dd]r|[Mm]rs|Mr)\.?|Ms\.|mr\.|prof\.){_GAP}|[a-z,.] ms\. ){_LETTER}{_REST}{{2,}}",
-        ),
-    ],
+    "emails": (rf"(?:{_LETTER}|[\d._%+'-])+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{{2,}}", "<email>"),
+    "dates": (rf"\b(?:{'|'.join(_DATES)})\b", "<date>"),
+    "phones": (rf"({_PHONE_LABEL})\+?\(?\d[\d ().-]{{3,16}}\d|{'|'.join(_PHONES)}", r"\1<phone>"),
+    "record_numbers": (rf"({_RECORD_LABEL}){_RECORD_NUMBER}|{_BARE_NUMBERS}", r"\1<id>"),
+    "names": ("|".join(_NAMES), r"\1\2\3\4<person>"),
 }

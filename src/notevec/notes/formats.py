@@ -71,7 +71,7 @@ def read_table(path: Path, options: TableFile, is_header: Recognise) -> Table:
 
 def _checked(origin: str, header: list[str], rows: Rows) -> Rows:
     for number, row in rows:
-        if len(row) < len(header) or not is_blank(row[len(header) :]):
+        if len(row) != len(header) and (len(row) < len(header) or not is_blank(row[len(header) :])):
             raise UserError(
                 f"{origin}, row {number}: {len(row)} cells where the header has {len(header)}; "
                 "quote text that holds the separator or a line break, and remove any footer"
