@@ -70,7 +70,7 @@ class Privacy(Settings):
     approved_words: str | Texts = []  # a file, or the words themselves
 
 
-_DEFAULT_BENCHMARKS = [
+_DEFAULT_BENCHMARKS: list[Any] = [
     {"name": "umnsrs-similarity", "optional": True},
     {"name": "umnsrs-relatedness", "optional": True},
     "clinical-analogy",

@@ -107,8 +107,8 @@ def _pair_rows(path: Path, columns: Sequence[str]) -> list[tuple[int, list[str]]
     first = next((at for at, (_, cells) in enumerate(rows) if _is_pair(cells)), len(rows))
     above = [at for at in range(first) if len(rows[at][1]) >= 3]
     # Titles may stand above the header; below it, a row without a score is a mistake.
-    at = next((at for at in above if _SCORE_NAME.search(rows[at][1][2])), above[-1] if above else None)
-    header, body = ([], rows[first:]) if at is None else (rows[at][1], rows[at + 1 :])
+    top = next((at for at in above if _SCORE_NAME.search(rows[at][1][2])), above[-1] if above else None)
+    header, body = ([], rows[first:]) if top is None else (rows[top][1], rows[top + 1 :])
     for number, cells in body:
         if len(cells) == 4 and cells[2].isdigit() and cells[3].isdigit() and len(header) < 4:
             raise UserError(
