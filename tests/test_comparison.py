@@ -64,7 +64,7 @@ def table(folder, name):
 
 def test_random_vectors_come_last_and_are_ruled_out(folder):
     last = table(folder, "leaderboard").dropna(subset="rank").iloc[-1]
-    assert last["label"] == "random vectors" and not last["in_best_set"]
+    assert last["label"] == "random vectors, 24-d" and not last["in_best_set"]
     assert table(folder, "stability").set_index("model").loc[last["model"], "value"] < 0.05
 
 
