@@ -77,6 +77,11 @@ def test_m_related_pairs_give_every_question_without_a_shared_term(tmp_path):
     assert len(read_benchmark("analogies", tmp_path / "r.csv").rows) == 4 * 3 - 2
 
 
+def test_a_relation_typed_in_two_ways_is_one(tmp_path):
+    (tmp_path / "r.csv").write_text("relation,source,target\nBrand,a,b\nbrand. ,c,d\n")
+    assert read_relations(tmp_path / "r.csv") == {"Brand": [("a", "b"), ("c", "d")]}
+
+
 @pytest.fixture
 def server(tmp_path):
     (tmp_path / "served.csv").write_bytes(b"a,b,1\n")

@@ -10,7 +10,7 @@ from typing import Any
 
 from notevec.config.corpus import TableFile
 from notevec.errors import UserError
-from notevec.evaluate.items import Items
+from notevec.evaluate.items import Items, folded
 from notevec.notes.delimited import HEADER_SEARCH
 from notevec.notes.files import JSON, PARQUET, format_of
 from notevec.notes.formats import read_grid, reading
@@ -156,8 +156,9 @@ def _read_analogies(path: Path) -> Items:
 
 def read_relations(path: Path) -> dict[str, list[tuple[str, str]]]:
     relations: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
+    spellings: dict[str, str] = {}
     for _, (relation, source, target) in named_cells(path, "relation", "source", "target"):
-        relations[relation][source, target] = None
+        relations[spellings.setdefault(folded(relation), relation)][source, target] = None
     return {relation: list(pairs) for relation, pairs in relations.items()}
 
 

@@ -1,5 +1,6 @@
 """A benchmark's items in the words of one corpus."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -9,6 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from notevec.files import canonical, read_json, write_text
+
+
+def folded(text: str) -> str:
+    """The same for the ways in which people type one name."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Items:
     @cached_property
     def keys(self) -> list[str]:
         """Each term as it is matched across benchmarks."""
-        return [" ".join(term.casefold().split()) for term in self.terms]
+        return [folded(term) for term in self.terms]
 
 
 def save_items(path: Path, benchmarks: dict[str, Items]) -> None:

@@ -13,7 +13,7 @@ from notevec.config.study import Ratings
 from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.errors import UserError
 from notevec.evaluate.estimates import pooled_intervals, shares
-from notevec.evaluate.items import Items
+from notevec.evaluate.items import Items, folded
 from notevec.evaluate.prepare import clean_terms
 from notevec.evaluate.queries import best_models, read_queries
 from notevec.evaluate.resampling import Design
@@ -48,7 +48,7 @@ Save your own copy of the sheet. For each row, rate how closely the neighbour is
 
 
 def _key(term: str, neighbour: str) -> Pair:
-    return term.strip().lstrip("'").casefold(), neighbour.strip().lstrip("'").casefold()
+    return folded(term).lstrip("'"), folded(neighbour).lstrip("'")
 
 
 def _write_sheet(folder: Path, pairs: Iterable[Pair]) -> None:
