@@ -6,6 +6,7 @@ include: "rules/corpus.smk"
 include: "rules/train.smk"
 include: "rules/scores.smk"
 include: "rules/words.smk"
+include: "rules/sections.smk"
 include: "rules/figures.smk"
 
 
@@ -30,6 +31,7 @@ rule scores:
         rules.compare_models.output,
         rules.paper_tables.output,
         WORD_TABLES,
+        [stage.outputs for stage in STAGES if not stage.name.startswith("draw_")],
 
 
 rule figures:

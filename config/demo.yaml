@@ -2,12 +2,16 @@
 # its clinical text is synthetic, so its scores say nothing about real notes.
 name: demo
 corpora:
-  synthetic-clinic: {dataset: synthetic-clinic, public: true}
-  wikipedia: {dataset: wikipedia, public: true}
+  synthetic-clinic: {dataset: synthetic-clinic, holdout: 0.2}
+  wikipedia: {dataset: wikipedia}
+  synthetic-codes: {dataset: synthetic-clinic, kind: codes}
+  synthetic-records: {dataset: synthetic-clinic, kind: mixed, holdout: 0.3}
 grid:
-  - {method: word2vec, architecture: [skipgram, cbow], vector_size: 48}
-  - {method: fasttext, architecture: [skipgram, cbow], vector_size: 48, corpora: [synthetic-clinic]}
-  - {method: glove, vector_size: 48}
+  - {method: word2vec, architecture: [skipgram, cbow], vector_size: 48, corpora: [synthetic-clinic, wikipedia]}
+  - {method: fasttext, architecture: [skipgram, cbow], vector_size: 48, corpora: synthetic-clinic}
+  - {method: glove, vector_size: 48, corpora: [synthetic-clinic, wikipedia, synthetic-codes]}
+  - {method: poincare, edges: [cooccurrence, hierarchy]}
+  - {method: word2vec, vector_size: 48, corpora: synthetic-records}
 seeds: [1, 2, 3]
 benchmarks:
   - {name: umnsrs-similarity, optional: true}
@@ -16,3 +20,11 @@ benchmarks:
   - ws353
   - simlex999
   - google-analogy
+segments: {label: condition}
+timelines: {groups: 20, patients: [patient-000002]}
+codes: {}
+phenotypes:
+  diseases:
+    asthma: {code: J45, cases: {condition: asthma}}
+    heart-failure: I50
+    diabetes: E11

@@ -13,6 +13,7 @@ from notevec.errors import UserError, without_home
 from notevec.pipeline.estimate import forecast
 from notevec.pipeline.job import ERROR_PREFIX, mistake_in
 from notevec.pipeline.plan import CHARTS, PAPER_TABLES, Plan
+from notevec.pipeline.sections import section_stages
 from notevec.pipeline.workspace import job_environment, make_private, prune_results
 
 
@@ -65,6 +66,7 @@ logger.addFilter(mistakes)
 make_private(Path(".snakemake"))
 try:
     plan = Plan(parse_study(given_study()))
+    STAGES = section_stages(plan)
     uses_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
     if not uses_conda and any(model.settings.engine == "glove-python" for model in plan.models.values()):
         raise UserError("`engine: glove-python` needs its own Python 3.8; install conda, and add `--sdm conda`")
@@ -98,4 +100,5 @@ wildcard_constraints:
     seed=r"\d+",
     window=r"\d+",
     min_count=r"\d+",
+    weighting=r"[a-z]+",
     projection=r"[a-z]+",

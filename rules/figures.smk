@@ -3,7 +3,7 @@
 TABLES = [*rules.corpus_table.output, *rules.model_tables.output, *rules.compare_models.output]
 CHART_DATA = [layout.figure(name) for name in CHARTS]
 MAP_DATA = [path for name in plan.study.figures.maps.projections for path in plan.map_data(name)]
-FIGURES = [*CHART_DATA, *MAP_DATA, *plan.pictures(CHART_DATA + MAP_DATA)]
+FIGURES = [*CHART_DATA, *MAP_DATA, *plan.pictures(CHART_DATA + MAP_DATA), *SECTION_FILES]
 
 
 rule draw_charts:

@@ -10,9 +10,9 @@ rule count_cooccurrences:
     input:
         rules.clean_corpus.output,
     output:
-        layout.cooccurrence("{corpus}", "{window}", "{min_count}"),
+        layout.cooccurrence("{corpus}", "{window}", "{min_count}", "{weighting}"),
     log:
-        layout.log("cooccurrence/{corpus}-{window}-{min_count}"),
+        layout.log("cooccurrence/{corpus}-{window}-{min_count}-{weighting}"),
     conda:
         ENVIRONMENT
     params:

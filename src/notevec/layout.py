@@ -30,8 +30,8 @@ class Layout:
     def items(self, corpus: str) -> Path:
         return self.work / "items" / f"{corpus}.json"
 
-    def cooccurrence(self, corpus: str, window: int | str, min_count: int | str) -> Path:
-        return self.corpus(corpus) / "cooccurrence" / f"window-{window}-min-{min_count}.npy"
+    def cooccurrence(self, corpus: str, window: int | str, min_count: int | str, weighting: str) -> Path:
+        return self.corpus(corpus) / "cooccurrence" / f"window-{window}-min-{min_count}-{weighting}.npy"
 
     def model(self, model: str, seed: int | str) -> Path:
         return self.work / "models" / model / f"seed-{seed}"

@@ -12,7 +12,8 @@ DECIMALS = 4
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _TEXT_COLUMNS = (
     "model corpus other benchmark subset label word term neighbour group query pair step status reason caption "
-    "parameter setting near grouping family other_model"
+    "parameter setting near grouping family other_model specialty representation method evaluation terms "
+    "recommendations colouring category patient date system level parent phenotype ranker title"
 )
 
 

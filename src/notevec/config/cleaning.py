@@ -1,6 +1,6 @@
 """The cleaning steps and their presets."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -62,6 +62,25 @@ class Cleaning(Settings):
     british_spelling: bool = False
     terms: str | None = None
     phrases: Phrases | None = None
+    mentions: Literal["words", "terms"] = "words"  # what segments and mixed corpora count
+    negations: Texts = []  # cues, besides the language's own
+
+    @property
+    def keeps_negations(self) -> bool:
+        return self.stop_words is False and self.min_length <= 2
+
+    def require_negations(self, needed_by: str) -> None:
+        if not self.keeps_negations:
+            raise ValueError(
+                f"{needed_by} must see 'no' and 'not' to skip what is denied; use a cleaning without stop_words "
+                "and min_length, since common words are left out later anyway"
+            )
+
+    @model_validator(mode="after")
+    def _has_its_terms(self) -> Self:
+        if self.mentions == "terms" and not self.terms:
+            raise ValueError("`mentions: terms` needs a term list; name one under `terms`")
+        return self
 
     @model_validator(mode="before")
     @classmethod

@@ -1,7 +1,7 @@
 """The grid: blocks with axes, expanded into named models."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -30,7 +30,8 @@ class Model:
         return "-".join([*filter(None, parts), short_hash([self.corpus, self.settings.model_dump()], 8)])
 
 
-def _expand_block(block: dict[str, Any], corpora: Sequence[str], where: str) -> Iterator[Model]:
+def expand_block(block: dict[str, Any], corpora: Mapping[str, str], where: str) -> Iterator[Model]:
+    """`corpora` gives each one's kind."""
     axes = {key: listed(value) for key, value in block.items() if key not in _BLOCK_KEYS}
     chosen = [str(name) for name in listed(block.get("corpora", list(corpora)))]
     for key, values in (axes | {"corpora": chosen}).items():
@@ -46,19 +47,23 @@ def _expand_block(block: dict[str, Any], corpora: Sequence[str], where: str) -> 
         method = str(parameters["method"])
         if method not in METHODS:
             raise UserError(f"{where}.method: unknown method '{method}'; {suggest(method, METHODS)}")
+        suits = METHODS[method].SUITS
+        suited = [corpus for corpus in chosen if corpora[corpus] in suits]
+        if not suited or ("corpora" in block and suited != chosen):
+            raise UserError(f"{where}: {method} trains on a corpus of `kind: {suits[0]}`; name one under `corpora`")
         try:
             settings = METHODS[method].model_validate(parameters)
         except ValidationError as error:
             raise UserError(describe(error, where)) from None
-        yield from (Model(corpus, settings) for corpus in chosen)
+        yield from (Model(corpus, settings) for corpus in suited)
 
 
-def expand_grid(blocks: Sequence[dict[str, Any]], corpora: Sequence[str], seeds: int) -> dict[str, Model]:
+def expand_grid(blocks: Sequence[dict[str, Any]], corpora: Mapping[str, str], seeds: int) -> dict[str, Model]:
     """Each distinct model by name."""
     size = seeds * sum(
         math.prod(map(len, map(listed, ({"corpora": list(corpora)} | block).values()))) for block in blocks
     )
     if size > GRID_LIMIT:
         raise UserError(f"the grid holds {size:,} trainings, over the limit of {GRID_LIMIT:,}; shorten its lists")
-    models = (model for at, block in enumerate(blocks) for model in _expand_block(block, corpora, f"grid[{at + 1}]"))
+    models = (model for at, block in enumerate(blocks) for model in expand_block(block, corpora, f"grid[{at + 1}]"))
     return dict(sorted({model.name: model for model in models}.items()))

@@ -1,15 +1,18 @@
 """Each method's parameters. The defaults were chosen by bench/defaults.py."""
 
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
 from notevec.config.base import Settings
 
 _FIXED_IN_FASTTEXT = {"ns_exponent": 0.5, "min_alpha": 0.0}
+Weighting = Literal["distance", "equal"]  # of two words in one window
 
 
 class Method(Settings):
+    SUITS: ClassVar[tuple[str, ...]] = ("text", "codes", "mixed")  # kinds of corpus
+
     method: str
     engine: str = "native"
     vector_size: int = Field(100, ge=1, le=10_000)
@@ -81,9 +84,33 @@ class GloVe(Method):
     x_max: float = Field(3, gt=0)
     weight_exponent: float = Field(0.75, ge=0, le=2)
     alpha: float = Field(0.1, gt=0)
+    weighting: Weighting = "distance"
+
+    @model_validator(mode="after")
+    def _engine_can_weigh(self) -> Self:
+        if self.weighting == "equal" and self.engine != "native":
+            raise ValueError("`weighting: equal` needs the native engine; remove one of the two")
+        return self
+
+
+class Poincare(Method):
+    SUITS = ("codes",)
+
+    method: str = "poincare"
+    engine: Literal["native"] = "native"
+    vector_size: int = Field(2, ge=2, le=10_000)
+    edges: Literal["cooccurrence", "hierarchy"] = "cooccurrence"
+    window: int = Field(20, ge=1, le=1_000_000)
+    weighting: Weighting = "distance"
+    epochs: int = Field(50, ge=1, le=100_000)
+    burn_in: int = Field(10, ge=0, le=100_000)
+    negative: int = Field(10, ge=1, le=1_000)
+    alpha: float = Field(1.0, gt=0)
 
 
 class Dependency(NegativeSampling):
+    SUITS = ("text",)
+
     method: str = "dependency"
     engine: Literal["native"] = "native"
     sample: float = Field(1e-3, ge=0)
@@ -102,5 +129,6 @@ class Random(Method):
 
 
 METHODS: dict[str, type[Method]] = {
-    method.model_fields["method"].default: method for method in (Word2Vec, FastText, GloVe, Dependency, PpmiSvd, Random)
+    method.model_fields["method"].default: method
+    for method in (Word2Vec, FastText, GloVe, Poincare, Dependency, PpmiSvd, Random)
 }

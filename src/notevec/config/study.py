@@ -8,9 +8,10 @@ import yaml
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from notevec.config.base import Name, Settings, Texts, describe, listed
-from notevec.config.corpus import Corpus
+from notevec.config.cohort import Codes, Phenotypes, Section, Segments, Timelines
+from notevec.config.corpus import Corpus, CorpusKind
 from notevec.config.figures import Figures
-from notevec.config.grid import Model, expand_grid
+from notevec.config.grid import Model, expand_block, expand_grid
 from notevec.errors import UserError, suggest
 
 Kind = Literal["pairs", "analogies", "odd-one-out", "retrieval"]
@@ -26,6 +27,13 @@ class BenchmarkChoice(Settings):
     path: str | None = None
     optional: bool = False
     rank: bool = True
+    suits: Annotated[list[CorpusKind], BeforeValidator(listed)] = ["text", "mixed"]
+
+    @model_validator(mode="after")
+    def _can_score_codes(self) -> Self:
+        if "codes" in self.suits and not (self.path and self.kind == "pairs"):
+            raise ValueError("only your own file of `kind: pairs` can suit codes")
+        return self
 
     @model_validator(mode="before")
     @classmethod
@@ -80,6 +88,9 @@ _DEFAULT_BENCHMARKS: list[Any] = [
 ]
 
 
+SECTIONS = ("segments", "timelines", "codes", "phenotypes")
+
+
 class Study(Settings):
     name: Name
     corpora: dict[Name, Corpus] = Field(min_length=1)
@@ -93,6 +104,18 @@ class Study(Settings):
     ratings: Ratings | None = None
     privacy: Privacy = Privacy()
     figures: Figures = Figures()
+    segments: Segments | None = None
+    timelines: Timelines | None = None
+    codes: Codes | None = None
+    phenotypes: Phenotypes | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_bare_section_takes_its_defaults(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        bare = [name for name in SECTIONS if isinstance(given.get(name, {}), bool | None)]
+        return given | {name: None if given[name] is False else {} for name in bare}
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
@@ -105,11 +128,49 @@ class Study(Settings):
                 raise ValueError(f"figures.maps.corpora: unknown corpus '{name}'; {suggest(name, self.corpora)}")
         if clash := set(self.references) & set(self.corpora):
             raise ValueError(f"'{min(clash)}' names both a corpus and a reference; rename one")
+        for name in self.sections:
+            self.corpus_of(name)
+        if self.timelines:
+            self.corpora[self.corpus_of("timelines")].clean.require_negations("timelines")
         return self
+
+    @property
+    def sections(self) -> dict[str, Section]:
+        return {name: section for name in SECTIONS if (section := getattr(self, name))}
+
+    def corpus_of(self, name: str) -> str:
+        section = self.sections[name]
+        suited = [corpus for kind in section.KINDS for corpus, own in self.corpora.items() if own.kind == kind]
+        if not suited:
+            raise ValueError(f"{name} needs a corpus of `kind: {section.KINDS[0]}`; add one")
+        if section.corpus not in (None, *suited):
+            raise ValueError(
+                f"{name}.corpus: no corpus '{section.corpus}' suits it; {suggest(str(section.corpus), suited)}"
+            )
+        return section.corpus or suited[0]
+
+    @cached_property
+    def _kinds(self) -> dict[str, str]:
+        return {name: corpus.kind for name, corpus in self.corpora.items()}
 
     @cached_property
     def models(self) -> dict[str, Model]:
-        return expand_grid(self.grid, list(self.corpora), len(self.seeds))
+        return expand_grid(self.grid, self._kinds, len(self.seeds))
+
+    def models_named(self, name: str | None, corpus: str, section: str) -> list[str]:
+        """Those of a block with this id, or the one with this name, or with None all. The corpus's own come first."""
+        blocks = [block for block in self.grid if "id" in block and str(block["id"]) == name]
+        named = {model.name for block in blocks for model in expand_block(block, self._kinds, "grid")} | {name}
+        found = [own for own in self.models if name is None or own in named]
+        if not found:
+            ids = [str(block["id"]) for block in self.grid if "id" in block]
+            raise UserError(f"{section}.model: no block has the id '{name}'; {suggest(str(name), ids or self.models)}")
+        found = [own for own in found if self.models[own].corpus == corpus] or found * (name is not None)
+        if section != "codes":  # points of the ball cannot be averaged
+            found = [own for own in found if self.models[own].settings.method != "poincare"]
+        if not found:
+            raise UserError(f"{section} needs a model of '{corpus}' with ordinary vectors; add a block to the grid")
+        return found
 
 
 def parse_study(given: Any) -> Study:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from shutil import rmtree
 
 import numpy as np
 import pyarrow as pa
@@ -44,14 +45,19 @@ def _without_collector() -> Iterator[None]:
         gc.enable()
 
 
+def patients_of(facts: pa.Table, holdout: float) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """For each row: a number for its patient or else -1, and whether it is held out."""
+    patients = facts["patient"].combine_chunks()
+    patient = np.where(pc.equal(patients, ""), -1, patients.dictionary_encode().indices).astype(np.int64)
+    return patient, is_held_out([key or f"note {row}" for row, key in enumerate(patients.to_pylist())], holdout)
+
+
 @_without_collector()
 def build_corpus(name: str, notes: Path, settings: Cleaning, holdout: float, folder: Path) -> None:
     cleaner = Cleaner(settings)
     scan = scan_notes(notes, cleaner)
     facts = pq.read_table(notes, columns=[column for column in pq.read_schema(notes).names if column != "text"])
-    patients, counts = facts["patient"].combine_chunks(), scan.counts
-    patient = np.where(pc.equal(patients, ""), -1, patients.dictionary_encode().indices).astype(np.int64)
-    held = is_held_out([key or f"note {row}" for row, key in enumerate(patients.to_pylist())], holdout)
+    (patient, held), counts = patients_of(facts, holdout), scan.counts
 
     # The holdout goes through the same steps, but nothing is learned from it.
     text = _counted(counts, "tokenise", scan.text)
@@ -90,6 +96,8 @@ def build_corpus(name: str, notes: Path, settings: Cleaning, holdout: float, fol
             f"{_CURES.get(step, 'check the notes, or relax that step')}"
         )
     text = _save(text, scan, settings.context, folder)
+    rmtree(folder / "holdout", ignore_errors=True)  # an earlier run's
+    np.save(folder / "original.npy", scan.original)
     if holdout:
         _save(aside, scan, settings.context, folder / "holdout")
     np.save(folder / "patients.npy", count_patients(text, patient))
@@ -104,22 +112,26 @@ def _counted(counts: Counts, step: str, text: Text) -> Text:
 
 
 def _save(text: Text, scan: Scan, context: str, folder: Path) -> Text:
-    """Number the words by falling count, and write the arrays and their text."""
+    groups = {"sentence": np.arange(len(text.note), dtype=np.int32), "section": text.passage, "note": text.note}
+    names = pa.array(scan.section, pa.string()).dictionary_encode()
+    section = names.indices.to_numpy()[text.passage]
+    return save_contexts(text, groups[context], names.dictionary.to_pylist(), section, folder)
+
+
+def save_contexts(
+    text: Text, context: NDArray[np.int32], names: list[str], section: NDArray[np.int32], folder: Path
+) -> Text:
+    """Number the words by falling count, and write the arrays and their text. The arrays given are by sentence."""
     counts = text.counts()
     ranked = pa.table({"count": counts, "word": pa.array(text.words, pa.string())})
     order = pc.sort_indices(ranked, [("count", "descending"), ("word", "ascending")]).to_numpy()
     used = order[: np.count_nonzero(counts)]
     text = text.renumber([text.words[word] for word in used.tolist()], np.argsort(order).astype(np.int32))
-    groups = {
-        "sentence": np.arange(len(text.note), dtype=np.int32),
-        "section": text.passage,
-        "note": text.note,
-    }
-    corpus = TokenCorpus(text.words, counts[used], text.tokens.view(), text.group_offsets(groups[context]))
+    corpus = TokenCorpus(text.words, counts[used], text.tokens.view(), text.group_offsets(context))
     corpus.save(folder)
     _write_text(corpus, folder / "corpus.txt")
-    names = pa.array(scan.section, pa.string()).dictionary_encode().take(text.passage)
-    sentences = {"start": text.offsets[:-1], "stop": text.offsets[1:], "note": text.note, "section": names}
+    sections = pa.DictionaryArray.from_arrays(section, pa.array(names, pa.string()))
+    sentences = {"start": text.offsets[:-1], "stop": text.offsets[1:], "note": text.note, "section": sections}
     pq.write_table(pa.table(sentences), folder / "sentences.parquet", use_dictionary=["section"], compression="lz4")
     return text
 

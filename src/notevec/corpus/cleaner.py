@@ -62,6 +62,16 @@ class Cleaner:
         if settings.british_spelling:
             yield "british_spelling", language.respell
 
+    def finish(self, text: Text) -> Text:
+        """The steps after tokenising, for text that nothing is learned from."""
+        if self.settings.lowercase:
+            text = text.rewrite(str.lower)
+        for _, change in self.word_steps():
+            text = text.rewrite(change)
+        for phrases in self.joins:
+            text = join_phrases(text, phrases)
+        return text
+
     def clean(self, texts: Sequence[str]) -> list[list[str]]:
         """Each term or text as the tokens that it would have been in the corpus."""
         passages = self.normalise(texts)
@@ -69,13 +79,7 @@ class Cleaner:
             passages = masked
         tokeniser = Tokeniser(self.settings)
         tokens, lengths, owners = tokeniser.tokenise(passages)
-        text = Text(list(tokeniser.words), tokens, np.append(0, np.cumsum(lengths)), owners, owners)
-        if self.settings.lowercase:
-            text = text.rewrite(str.lower)
-        for _, change in self.word_steps():
-            text = text.rewrite(change)
-        for phrases in self.joins:
-            text = join_phrases(text, phrases)
+        text = self.finish(Text(list(tokeniser.words), tokens, np.append(0, np.cumsum(lengths)), owners, owners))
         cleaned: list[list[str]] = [[] for _ in texts]
         for owner, sentence in zip(text.note.tolist(), text.sentences(), strict=True):
             cleaned[owner].extend(sentence)

@@ -3,12 +3,21 @@
 import hashlib
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from notevec.corpus.text import Text
 from notevec.jit import kernel
 
 COPIED_LENGTH = 8  # tokens; shorter sentences repeat by themselves
+
+
+def numbered(keys: pa.ChunkedArray) -> NDArray[np.int64]:
+    """From 0 in the order of the keys. Each row without a key has a number of its own."""
+    numbers, blank = pc.rank(keys, tiebreaker="dense").to_numpy().astype(np.int64), pc.equal(keys, "").to_numpy()
+    numbers[blank] = len(numbers) + 1 + np.flatnonzero(blank)
+    return np.unique(numbers, return_inverse=True)[1]
 
 
 def is_held_out(keys: list[str], share: float) -> NDArray[np.bool_]:

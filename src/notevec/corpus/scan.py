@@ -88,12 +88,14 @@ def scan_notes(notes: Path, cleaner: Cleaner) -> Scan:
 
     offsets = np.append(0, np.cumsum(np.concatenate(lengths), dtype=np.int64))
     whole = Text(list(tokeniser.words), np.concatenate(tokens), offsets, np.concatenate(note), np.concatenate(passage))
-    counts = _reading_counts(json.loads(parquet.schema_arrow.metadata[b"dropped"]), totals["empty"])
+    counts = reading_counts(notes, totals["empty"])
     counts |= {step: (int(left[0]), int(left[1])) for step, left in totals.items()}
     return Scan(whole, np.array(original, np.int64), np.concatenate(section), counts)
 
 
-def _reading_counts(dropped: dict[str, list[int]], kept: NDArray[np.int64]) -> Counts:
+def reading_counts(notes: Path, kept: NDArray[np.int64]) -> Counts:
+    """The steps that the reader took, from the notes and tokens that it kept."""
+    dropped = json.loads(pq.read_schema(notes).metadata[b"dropped"])
     left = kept + np.sum([[0, 0], *dropped.values()], axis=0)
     counts = {"read": (int(left[0]), int(left[1]))}
     for step in ("marked_as_error", "where"):

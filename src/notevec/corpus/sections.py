@@ -50,8 +50,8 @@ def section_names(own_headings: Mapping[str, Sequence[str]]) -> list[str]:
 
 def split_sections(texts: pa.Array, own_headings: Mapping[str, Sequence[str]]) -> Passages:
     """A heading starts a line and ends with a colon or the line; with a colon it may also follow a sentence."""
-    from_columns = len(texts) > 0 and texts[0].as_py().startswith(SECTION_START)
-    if from_columns:
+    if pc.any(pc.starts_with(texts, SECTION_START)).as_py():  # from columns; a row of codes alone has no text
+        texts = pc.if_else(pc.equal(texts, ""), f"{SECTION_START}{UNNAMED}{SECTION_NAME_END}", texts)
         passages = pc.split_pattern(pc.utf8_slice_codeunits(texts, 1), SECTION_START)
         halves = pc.split_pattern(passages.flatten(), SECTION_NAME_END)
         names = pc.list_element(halves, 0).to_numpy(zero_copy_only=False)

@@ -38,6 +38,11 @@ class Text:
         offsets = _move(self.tokens, self.offsets, np.ones(len(self.note), np.bool_), mapping, self.tokens)
         return replace(self, words=words, tokens=self.tokens[: offsets[-1]], offsets=offsets)
 
+    def in_alphabetical_order(self) -> "Text":
+        """So that nothing depends on which word came first."""
+        ranks = np.argsort(np.argsort(np.array(self.words, object)))
+        return self.renumber(sorted(self.words), ranks.astype(np.int32))
+
     def select(self, keep: NDArray[np.bool_], *, copy: bool = False) -> "Text":
         """Only the sentences in `keep`."""
         tokens = np.empty(np.diff(self.offsets)[keep].sum(), np.int32) if copy else self.tokens
@@ -50,6 +55,25 @@ class Text:
             self.passage[keep],
         )
 
+    def without(self, unwanted: NDArray[np.bool_]) -> "Text":
+        """`unwanted` has a value for each token."""
+        np.putmask(self.tokens, unwanted, len(self.words))
+        return self.renumber(self.words, np.append(np.arange(len(self.words)), -1).astype(np.int32))
+
+    def with_copies(self, original: NDArray[np.int64], notes: NDArray[np.int64]) -> "Text":
+        """Give each of `notes` the sentences of its original, after all the others."""
+        order = np.argsort(self.note, kind="stable")
+        first, stop = (np.searchsorted(self.note[order], original[notes], side) for side in ("left", "right"))
+        copied = order[_runs(first, stop)]
+        tokens = self.tokens[_runs(self.offsets[copied], self.offsets[copied + 1])]
+        return Text(
+            self.words,
+            np.append(self.tokens, tokens) if len(tokens) else self.tokens,
+            np.append(self.offsets, len(self.tokens) + np.cumsum(np.diff(self.offsets)[copied])),
+            np.append(self.note, np.repeat(notes, stop - first).astype(np.int32)),
+            np.append(self.passage, self.passage[copied]),
+        )
+
     def group_offsets(self, group: NDArray[np.int32]) -> NDArray[np.int64]:
         """Offsets of the runs of sentences that share a value of `group`, without the empty ones."""
         starts = self.offsets[:-1][np.diff(group, prepend=-1) != 0]
@@ -58,6 +82,12 @@ class Text:
     def sentences(self) -> Iterator[list[str]]:
         for start, stop in pairwise(self.offsets):
             yield [self.words[token] for token in self.tokens[start:stop].tolist()]
+
+
+def _runs(starts: NDArray[np.int64], stops: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Every number from each start up to its stop."""
+    lengths = stops - starts
+    return np.repeat(stops - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
 
 
 @kernel

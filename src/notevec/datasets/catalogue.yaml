@@ -41,6 +41,18 @@ aci-bench:
       url: https://raw.githubusercontent.com/wyim/aci-bench/b909b2bb9cf1d19de08df15cddde7bd0179665e4/data/challenge_data/clef_taskC_test3.csv
       sha256: d3c18362a42124ea2bd1b2b4b66ba76a11bb123dfdb416471ae3b5924d1428ec
 
+mimic-iv-demo:
+  kind: notes
+  credit: Johnson et al., MIMIC-IV Clinical Database Demo 2.2, PhysioNet
+  licence: ODbL 1.0
+  files:
+    mimic-iv-demo-diagnoses_icd.csv.gz:
+      url: https://raw.githubusercontent.com/ipolharvard/ethos-paper/3a8e289e09b6bfbaf0fd88341ae585cf53a55804/ethos/data/mimic-iv-2.2/hosp/diagnoses_icd.csv.gz
+      sha256: 958565670c0b3903c0c12825366dc2bae8561d2d55f16feac0c949dd630ed3e4
+    mimic-iv-demo-admissions.csv.gz:
+      url: https://raw.githubusercontent.com/ipolharvard/ethos-paper/3a8e289e09b6bfbaf0fd88341ae585cf53a55804/ethos/data/mimic-iv-2.2/hosp/admissions.csv.gz
+      sha256: 910b9f160ffdf1e08ea673585393f347c773ccc87d66875c627584a903ae8493
+
 screening-abstracts:
   kind: notes
   credit: the review teams of Nagtegaal et al. (2019), Bannach-Brown et al. (2019) and Cohen et al. (2006)

@@ -17,7 +17,7 @@ _SUBWORD_VECTORS, _SUBWORD_BUCKETS = "subword_vectors.npy", "subword_buckets.npy
 def save_model(folder: Path, embedding: Embedding, description: dict[str, Any]) -> None:
     write_lines(folder / "words.txt", embedding.words)
     np.save(folder / "vectors.npy", np.ascontiguousarray(embedding.vectors))
-    stored = description | {"format_version": FORMAT_VERSION, "geometry": "cosine", "subwords": None}
+    stored = description | {"format_version": FORMAT_VERSION, "geometry": embedding.geometry, "subwords": None}
     if subwords := embedding.subwords:
         np.save(folder / _SUBWORD_VECTORS, subwords.vectors)
         np.save(folder / _SUBWORD_BUCKETS, subwords.used)
@@ -34,7 +34,8 @@ def read_description(folder: Path) -> dict[str, Any]:
 
 def load_model(folder: Path) -> Embedding:
     """With the arrays memory-mapped."""
-    ngrams = read_description(folder)["subwords"]
+    description = read_description(folder)
+    ngrams = description["subwords"]
     try:
         words, vectors = read_lines(folder / "words.txt"), np.load(folder / "vectors.npy", mmap_mode="r")
         arrays = [np.load(folder / name, mmap_mode="r") for name in (_SUBWORD_BUCKETS, _SUBWORD_VECTORS) if ngrams]
@@ -43,4 +44,4 @@ def load_model(folder: Path) -> Embedding:
     except (OSError, ValueError, EOFError):
         raise UserError(f"{folder} is damaged or incomplete; delete that folder and run again") from None
     subwords = Subwords(ngrams["min_n"], ngrams["max_n"], ngrams["bucket"], *arrays) if ngrams else None
-    return Embedding(words, np.asarray(vectors), subwords)
+    return Embedding(words, np.asarray(vectors), subwords, description["geometry"])

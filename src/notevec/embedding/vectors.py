@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,15 @@ def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(vectors / np.where(lengths == 0, np.float32(1), lengths), np.float32)
 
 
+def _room(points: NDArray[np.float32]) -> NDArray[np.float64]:
+    room: NDArray[np.float64] = 1 - (points.astype(np.float64) ** 2).sum(axis=1)
+    return room
+
+
+def _hyperbolic(squared: NDArray[np.float64], room: NDArray[np.float64]) -> NDArray[np.float32]:
+    return np.asarray(np.arccosh(1 + 2 * np.maximum(squared, 0) / room), np.float32)
+
+
 @dataclass(frozen=True)
 class Embedding:
     """Words, the most frequent first, with a row of `vectors` each."""
@@ -25,6 +35,7 @@ class Embedding:
     words: list[str]
     vectors: NDArray[np.float32]
     subwords: Subwords | None = None
+    geometry: Literal["cosine", "poincare"] = "cosine"
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -73,6 +84,15 @@ class Embedding:
         return sums / np.maximum(lengths, 1).astype(np.float32)[:, None]
 
     def similarities(self, a: NDArray[np.float32], b: NDArray[np.float32]) -> NDArray[np.float32]:
-        """The cosine of each row of `a` with the same row of `b`."""
+        """Of each row of `a` with the same row of `b`: their cosine, or in the Poincaré ball minus their distance."""
+        if self.geometry == "poincare":
+            return -_hyperbolic(((a.astype(np.float64) - b) ** 2).sum(axis=1), _room(a) * _room(b))
         cosines: NDArray[np.float32] = np.einsum("ij,ij->i", unit_rows(a), unit_rows(b))
         return cosines
+
+    def distances(self, a: NDArray[np.float32], b: NDArray[np.float32]) -> NDArray[np.float32]:
+        """From each row of `a` to every row of `b`: straight between their directions, or through the ball."""
+        if self.geometry == "poincare":
+            room_a, room_b = _room(a)[:, None], _room(b)
+            return _hyperbolic(2 - room_a - room_b - 2 * (a.astype(np.float64) @ b.T), room_a * room_b)
+        return np.asarray(np.sqrt(np.maximum(2 - 2 * (unit_rows(a) @ unit_rows(b).T), 0)), np.float32)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import permutations
 from pathlib import Path
@@ -15,7 +15,7 @@ from notevec.notes.delimited import HEADER_SEARCH
 from notevec.notes.files import JSON, PARQUET, format_of
 from notevec.notes.formats import read_grid, reading
 from notevec.notes.names import column_key
-from notevec.notes.sources import table_with
+from notevec.notes.sources import named_cells, table_with
 from notevec.notes.table import cell_text
 from notevec.notes.textfile import open_text
 
@@ -37,17 +37,6 @@ def read_benchmark(kind: str, path: Path, columns: Sequence[str] = ()) -> Items:
     if not benchmark.rows:
         raise UserError(f"{path.name} holds no {kind} items; give it the columns {shape}")
     return benchmark
-
-
-def named_cells(path: Path, *names: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row's number and its cells in these columns, none of which may be empty."""
-    table = table_with(path, TableFile(), names)
-    places = [table.place(name) for name in names]
-    for number, row in table.rows:
-        cells = [cell_text(row[place]).strip() for place in places]
-        if not all(cells):
-            raise UserError(f"{path.name}, row {number}: '{names[cells.index('')]}' is empty; mend or remove the row")
-        yield number, cells
 
 
 def _read_related(path: Path) -> Items:

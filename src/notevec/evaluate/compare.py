@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from notevec.tables import write_table
 
 def compare_models(
     *, layout: Layout, models: Mapping[str, Model], seeds: Sequence[int], ranked: Collection[str],
-    not_fetched: Mapping[str, str], synthetic: Collection[str], references: Sequence[str],
+    not_fetched: Mapping[str, str], synthetic: Collection[str], references: Sequence[str], of_codes: Collection[str],
 ) -> None:  # fmt: skip
     """Write scores, leaderboard, overlap and stability. `ranked` names the benchmarks that count."""
     rows: list[scores.Row] = []
@@ -27,9 +28,17 @@ def compare_models(
     steady: list[scores.Row] = []
     labels = model_labels(models)
     sizes = Counter(model.corpus for model in models.values())
-    corpora = sorted(sizes, key=lambda corpus: (-sizes[corpus], corpus))  # the main one first
-    scorers = [Scorer(name, items) for name, items in load_items(layout.items(corpora[0])).items()]
+    corpora = sorted(sizes, key=lambda corpus: (corpus in of_codes, -sizes[corpus], corpus))  # the main one first
+    every: dict[str, Scorer] = {}
+    suited: dict[str, list[str]] = {}
+
+    def scorers_of(name: str, path: Path) -> list[Scorer]:
+        benchmarks = load_items(path)
+        suited[name] = list(benchmarks)
+        return [every.setdefault(benchmark, Scorer(benchmark, items)) for benchmark, items in benchmarks.items()]
+
     for corpus in corpora:
+        scorers = scorers_of(corpus, layout.items(corpus))
         loaded = {name: dict(np.load(layout.item_scores(name))) for name in models if models[name].corpus == corpus}
         sound = {name: results for name, results in loaded.items() if results}
         failed = [name for name in loaded if name not in sound]
@@ -40,7 +49,7 @@ def compare_models(
             rows.extend(scores.score_rows(scorer, sound, seeds, ("own", "common", "subword")))
             facts = scorer.name, scorer.items.kind, scorer.headline, scorer.size
             rows.extend(scores.unscored_row(name, *facts, "failed") for name in failed)
-        for benchmark, kind in not_fetched.items():
+        for benchmark, kind in not_fetched.items() if corpus not in of_codes else ():
             rows.extend(
                 scores.unscored_row(name, benchmark, kind, HEADLINES[kind], None, "not_fetched") for name in loaded
             )
@@ -54,7 +63,7 @@ def compare_models(
 
     for name in references:
         best[name] = name, dict(np.load(layout.item_scores(name)))
-        alone = {name: best[name][1]}
+        alone, scorers = {name: best[name][1]}, scorers_of(name, layout.reference(name) / "items.json")
         rows.extend(row for scorer in scorers for row in scores.score_rows(scorer, alone, (), ("own", "subword")))
         (row,) = leaderboard.rank_models([scorer for scorer in scorers if scorer.name in ranked], alone)
         board.append(
@@ -74,5 +83,11 @@ def compare_models(
     table = pd.DataFrame(rows, columns=scores.COLUMNS).sort_values("model", kind="stable")
     write_table(layout.table("scores"), table)
     write_table(layout.table("leaderboard"), pd.DataFrame(board, columns=leaderboard.COLUMNS))
-    overlap = [row for scorer in scorers for row in leaderboard.compare_on_overlap(scorer, best, len(seeds))]
+    overlap = [
+        row
+        for benchmark, scorer in every.items()
+        for row in leaderboard.compare_on_overlap(
+            scorer, {name: own for name, own in best.items() if benchmark in suited[name]}, len(seeds)
+        )
+    ]
     write_table(layout.table("overlap"), pd.DataFrame(overlap, columns=leaderboard.OVERLAP_COLUMNS))

@@ -18,7 +18,7 @@ _CLASSES = {
     "specialists": ("specialty-specialist", 1),
     "pathogens": ("pathogen-disease", 0),
 }
-_DISEASE_CHAPTERS = 17  # those after them hold symptoms, injuries and circumstances
+DISEASE_CHAPTERS = 17  # those after them hold symptoms, injuries and circumstances
 _ITEMS_A_GROUP = 60
 _ONE_WORD = re.compile(r"(?:other )?([a-z]{4,})(?:, unspecified| nos)?")
 
@@ -40,7 +40,7 @@ def _icd_blocks() -> dict[tuple[str, str], list[str]]:
                     homes[found[1]].add((chapter, block))
     blocks = defaultdict(list)
     for word, places in sorted(homes.items()):
-        if len(places) == 1 and int(min(places)[0]) <= _DISEASE_CHAPTERS:
+        if len(places) == 1 and int(min(places)[0]) <= DISEASE_CHAPTERS:
             blocks[min(places)].append(word)
     return dict(sorted(blocks.items()))
 

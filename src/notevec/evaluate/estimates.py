@@ -1,7 +1,7 @@
 """A metric for some models and seeds on the same items, with its replicates and its interval."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,9 @@ class Estimate:
     def points(self) -> Floats:
         """Models by seeds."""
         return self.values[..., POINT]
+
+    def of_model(self, model: int) -> "Estimate":
+        return replace(self, values=self.values[[model]], inflation=self.inflation[[model]])
 
     def deviations(self, inflation: Floats | float) -> Floats:
         """How far each replicate is from the replicates' mean, at the true spread."""

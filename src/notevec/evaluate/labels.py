@@ -15,14 +15,17 @@ _NAMES = {
     "ppmi-svd": "PPMI-SVD",
     "dependency": "dependency skip-gram",
     "random": "random vectors",
+    "poincare": "Poincaré",
+    "cooccurrence": "from co-occurrence",
+    "hierarchy": "from the hierarchy",
 }
-_IN_THE_FAMILY = {"method", "engine", "architecture", "hs"}
+_IN_THE_FAMILY = {"method", "engine", "architecture", "edges", "hs"}
 _SHORT = {"vector_size": "{}-d", "epochs": "{} epochs"}
 
 
 def family(settings: Method) -> str:
     """The method with its architecture, and its engine if that is not ours."""
-    parts = [settings.method, getattr(settings, "architecture", "")]
+    parts = [settings.method, getattr(settings, "architecture", ""), getattr(settings, "edges", "")]
     name = " ".join(_NAMES.get(part, part) for part in parts if part)
     name += " with hierarchical softmax" * getattr(settings, "hs", 0)
     return name if settings.engine == "native" else f"{name} ({settings.engine})"
@@ -46,7 +49,7 @@ def model_labels(models: Mapping[str, Model]) -> dict[str, str]:
     for name, model in models.items():
         title, defaults = family(model.settings), _defaults(model.settings)
         shown = [
-            _SHORT.get(key, f"{key} {{}}").format(f"{value:.10g}")
+            _SHORT.get(key, f"{key} {{}}").format(value if isinstance(value, str) else f"{value:.10g}")
             for key, value in model.settings.model_dump(exclude=_IN_THE_FAMILY).items()
             if len(in_family[model.corpus, title, key]) > 1
             or (value != defaults[key] and len(in_corpus[model.corpus, key]) > 1)

@@ -58,7 +58,8 @@ def rank_models(scorers: Sequence[Scorer], models: Mapping[str, Results]) -> Ite
                 estimates[scorer.name] = estimate
                 used, total = used + int(common.sum()), total + scorer.size
     if not estimates:
-        yield from ({"model": name, "in_best_set": False, "status": "too_few_items"} for name in models)
+        status = "too_few_items" if scorers else "no_benchmark"
+        yield from ({"model": name, "in_best_set": False, "status": status} for name in models)
         return
     overall = combine(list(estimates.values()))
     bounds, stays = pooled_intervals(overall), best_set(overall)

@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from notevec.corpus.cleaner import Cleaner
+from notevec.corpus.icd import as_code
 from notevec.evaluate.benchmarks import read_benchmark
 from notevec.evaluate.derived import derive
 from notevec.evaluate.items import Items, save_items
-from notevec.files import read_lines
+from notevec.files import read_json, read_lines
 
 BenchmarkFiles = Mapping[str, tuple[str, Path, Sequence[str], bool]]  # by name: the arguments of `load_benchmark`
 
@@ -20,6 +21,9 @@ def load_benchmark(name: str, kind: str, path: Path, columns: Sequence[str], der
 def clean_terms(terms: Sequence[str], corpus_folder: Path) -> list[list[str]]:
     cleaner = Cleaner.load(corpus_folder / "cleaning.json")
     cleaned = cleaner.clean(terms)
+    if (corpus_folder / "codes.json").exists():
+        known, system = set(read_lines(corpus_folder / "words.txt")), read_json(corpus_folder / "codes.json")["system"]
+        cleaned = [as_code(term, system, known) or words for term, words in zip(terms, cleaned, strict=True)]
     if cleaner.settings.lowercase:
         return cleaned
     # Benchmarks capitalise at will, so take the corpus's commonest way of writing each word.

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from notevec.corpus.icd import is_icd
 from notevec.corpus.terms import read_terms
 from notevec.corpus.tokens import PHRASE_JOINER, TokenCorpus
 from notevec.corpus.words import drop_number, is_mask
@@ -63,7 +64,7 @@ def find_shareable(
     allowed = {word for term in cleaned for word in [*term, PHRASE_JOINER.join(term)]} | set(listed)
 
     def is_allowed(word: str) -> bool:
-        return word in allowed or all(part in allowed for part in word.split(PHRASE_JOINER))
+        return word in allowed or is_icd(word) or all(part in allowed for part in word.split(PHRASE_JOINER))
 
     widespread = [row for row in np.flatnonzero(patients >= min_patients).tolist() if not is_mask(corpus.words[row])]
     write_lines(output, (corpus.words[row] for row in widespread if is_allowed(corpus.words[row])))

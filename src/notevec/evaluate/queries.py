@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from notevec.corpus.terms import read_terms
 from notevec.embedding.storage import load_model
-from notevec.evaluate.benchmarks import named_cells
 from notevec.evaluate.labels import corpus_title
 from notevec.evaluate.lookup import Lookup
 from notevec.files import read_lines
 from notevec.layout import Layout
+from notevec.notes.sources import named_cells
 from notevec.tables import read_table
 
 Terms = str | Sequence[str]  # a file, or the terms themselves

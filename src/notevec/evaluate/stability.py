@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from notevec.embedding.vectors import Embedding, unit_rows
+from notevec.embedding.vectors import Embedding
 
 COLUMNS = ("metric", "value", "ci_low", "ci_high", "n_used")
 WORDS, AMONG, CANDIDATES, NEAREST = 500, 5_000, 50_000, 10
@@ -14,9 +14,9 @@ WORDS, AMONG, CANDIDATES, NEAREST = 500, 5_000, 50_000, 10
 
 def nearest_rows(embedding: Embedding) -> NDArray[np.int64]:
     """The neighbours of words spread evenly over the most frequent."""
-    vectors = unit_rows(embedding.vectors[:CANDIDATES])
+    vectors = embedding.vectors[:CANDIDATES]
     probes = np.unique(np.linspace(0, min(AMONG, len(vectors)) - 1, WORDS).astype(int))
-    distances = -vectors[probes] @ vectors.T
+    distances = embedding.distances(vectors[probes], vectors)
     distances[np.arange(len(probes)), probes] = np.inf
     count = min(NEAREST, len(vectors) - 1)
     return np.argpartition(distances, count - 1, axis=1)[:, :count]

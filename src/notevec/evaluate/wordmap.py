@@ -92,18 +92,44 @@ def _cluster(words: Sequence[str], vectors: NDArray[np.float32], count: int) -> 
 
 def _map(lookup: Lookup, method: str, content: MapContent, corpus_folder: Path) -> pd.DataFrame:
     table, vectors, left_out = _choose_words(lookup, content, corpus_folder)
+    return _placed(table.assign(left_out=left_out, grouping="the category"), vectors, lookup, method, content.groups)
+
+
+def _placed(
+    table: pd.DataFrame, vectors: NDArray[np.float32], lookup: Lookup, method: str, groups: int
+) -> pd.DataFrame:
     if len(table) < FEWEST_WORDS or vectors.shape[1] < 2:
-        limit = " that may be shared (the full map is in the work folder)" * (lookup.allowed is not None)
+        limit = " that may be shared" * (lookup.allowed is not None)
         return pd.DataFrame({"reason": [f"it takes two dimensions and {FEWEST_WORDS} words{limit}"]})
     if table["group"].any():
-        table["group"], table["grouping"] = table["group"].replace("", "other"), "the category"
+        table["group"] = table["group"].replace("", "other")
     else:
-        table["group"] = _cluster(table["word"].tolist(), vectors, content.groups)
+        table["group"] = _cluster(table["word"].tolist(), vectors, groups)
         table["grouping"] = "k-means groups in the full space, each named by its two most central words"
     if method == "lda" and not 3 <= table["group"].nunique() <= len(table) // 2:
         return pd.DataFrame({"reason": ["LDA takes at least three groups, with two words each"]})
     points, measures = project(method, vectors, table["group"].to_numpy())
-    return table.assign(x=points[:, 0], y=points[:, 1], left_out=left_out, **measures)
+    return table.assign(x=points[:, 0], y=points[:, 1], **measures)
+
+
+def _with_facts(table: pd.DataFrame, method: str, facts: dict[str, str]) -> pd.DataFrame:
+    table = table.assign(**facts, projection=method).reindex(columns=COLUMNS)
+    table[_FACTS] = table[_FACTS].head(1)
+    return table
+
+
+def chosen_words_map(
+    lookup: Lookup, chosen: pd.DataFrame, others: int, method: str, grouping: str, facts: dict[str, str]
+) -> pd.DataFrame:
+    """The data of a map of some words, each with its `group` and whether it is `marked`, among the most frequent."""
+    frequent = pd.DataFrame(
+        {"word": [lookup.embedding.words[row] for row in lookup.rows[:others]], "group": "", "marked": False}
+    )
+    table = pd.concat([chosen[["word", "group", "marked"]], frequent]).drop_duplicates("word", ignore_index=True)
+    table = table.assign(zoom=False, left_out=0, grouping=grouping)
+    return _with_facts(
+        _placed(table, lookup.vectors([[word] for word in table["word"]]), lookup, method, 8), method, facts
+    )
 
 
 def write_maps(
@@ -125,8 +151,6 @@ def write_maps(
             lookup = Lookup(load_model(layout.model(best["model"], seed)), allowed)
             table = _map(lookup, method, content, layout.corpus(corpus))
         title = corpus_title(corpus, synthetic=best["synthetic"])
-        table = table.assign(corpus=title, model=best["model"], label=best["label"], projection=method).reindex(
-            columns=COLUMNS
+        write_table(
+            output, _with_facts(table, method, {"corpus": title, "model": best["model"], "label": best["label"]})
         )
-        table[_FACTS] = table[_FACTS].head(1)
-        write_table(output, table)

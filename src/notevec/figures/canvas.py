@@ -67,6 +67,10 @@ class Canvas:
         palette = _PALETTES[self.style.palette]
         return palette[number % len(palette)]
 
+    def look(self, number: int) -> dict[str, Any]:
+        """There are eight colours and nine shapes, so 72 groups can be told apart."""
+        return {"color": self.colour(number), "marker": MARKERS[number % len(MARKERS)]}
+
     def figure(self, lines: float) -> Figure:
         figure = Figure(figsize=(self.width, lines * self.line), layout="constrained")
         FigureCanvasAgg(figure)

@@ -18,7 +18,13 @@ _ENLARGED_POINTS = 16
 _WIDEST_REGION = 0.18  # of the map; any wider, and its panel would enlarge nothing
 
 
-def _distortion(facts: "pd.Series[float]") -> str:
+def frame(axes: Axes) -> None:
+    """A projection's axes have no units."""
+    axes.set(xticks=[], yticks=[])
+    axes.spines[:].set(visible=True, color="#cccccc")
+
+
+def distortion(facts: "pd.Series[float]") -> str:
     measures = {
         "trustworthiness": "trustworthiness {:.2f}",
         "distance_correlation": "distance correlation {:.2f}",
@@ -41,8 +47,7 @@ def _scatter(axes: Axes, data: pd.DataFrame, canvas: Canvas) -> None:
         for word, others in zip(data["word"], data[column], strict=True):
             for other in others.split():
                 axes.plot(*places.loc[[word, other]].to_numpy().T, zorder=1, **look)  # type: ignore[arg-type]
-    axes.set(xticks=[], yticks=[])
-    axes.spines[:].set(visible=True, color="#cccccc")
+    frame(axes)
 
 
 def _enlarge(axes: Axes, overview: Axes, data: pd.DataFrame, word: str, letter: str) -> None:
@@ -80,7 +85,7 @@ def draw_map(data: pd.DataFrame, canvas: Canvas) -> Drawing:
         _enlarge(axes, panels[0], data, word, letter)
     subject = f"{NAMES[facts['projection']]} of {len(data)} words of {facts['corpus']}"
     panels[0].set_title(canvas.wrap(f"{subject}: {facts['label']}", 0.85))
-    panels[0].set_xlabel(canvas.wrap(_distortion(facts)))
+    panels[0].set_xlabel(canvas.wrap(distortion(facts)))
     figure.legend(
         *panels[0].get_legend_handles_labels(),
         loc="outside lower center",
@@ -102,7 +107,7 @@ def draw_map(data: pd.DataFrame, canvas: Canvas) -> Drawing:
         "Dotted lines join a word to its nearest neighbours in the full space." * bool(data["near"].any()),
         "Solid lines join the chosen pairs." * bool(data["pair"].any()),
         f"{facts['left_out']:.0f} chosen terms are not shown." * bool(facts["left_out"]),
-        f"Distortion: {_distortion(facts)}. Trustworthiness is 1 when no false neighbours appear; distance",
+        f"Distortion: {distortion(facts)}. Trustworthiness is 1 when no false neighbours appear; distance",
         "correlation is Spearman's, between all distances in the full space and on the map.",
     ]
     return Drawing(figure, " ".join(filter(None, notes)))

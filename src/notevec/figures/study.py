@@ -26,6 +26,8 @@ class StudyTables:
 
     @cached_property
     def _titles(self) -> dict[str, str]:
+        if not (self.results / "tables" / "leaderboard.csv").exists():
+            return {}
         board = read_table(self.results / "tables" / "leaderboard.csv")
         synthetic = board.loc[board["synthetic"].astype(bool), "corpus"]
         return {"": "references"} | {corpus: corpus_title(corpus, synthetic=True) for corpus in synthetic}

@@ -10,11 +10,12 @@ ROLE_NAMES = {
     "patient": "patient subject_id patient_id person_id pat_id mrn pat_mrn_id patient_number patient_num record_id",
     "visit": "visit hadm_id visit_id encounter_id visit_occurrence_id encounter admission_id pat_enc_csn_id csn",
     "date": "date chartdate charttime note_date note_datetime visit_date encounter_date date_of_service "
-    "service_date datetime timestamp",
+    "service_date admittime datetime timestamp",
     "specialty": "specialty medical_specialty speciality department service",
     "doctor": "doctor doctor_id cgid provider_id provider author_id author physician clinician",
-    "codes": "codes icd10 icd_codes icd_code icd10_codes icd9_code icd diagnosis_codes",
+    "codes": "codes icd10 icd_codes icd_code icd10_codes icd9_code icd diagnosis_codes code",
 }
+CODE_SYSTEM_NAMES = "code_system icd_version vocabulary_id"
 
 
 def column_key(name: str) -> str:

@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -10,12 +11,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from notevec.config.corpus import SYNTHETIC, Join, Source
+from notevec.config.corpus import Join, Source
 from notevec.errors import UserError
 from notevec.notes.dates import parse_dates
 from notevec.notes.files import find_files
-from notevec.notes.rows import KEYS, LABEL, notes_of, row_filter, split_codes
-from notevec.notes.sources import source_tables, table_with
+from notevec.notes.rows import KEYS, LABEL, code_reader, notes_of, row_filter
+from notevec.notes.sources import source_tables, table_of_codes, table_with
 from notevec.notes.table import cell_key
 
 BATCH_CHARACTERS = 2**23
@@ -23,7 +24,11 @@ Joined = dict[str, dict[str, list[str]]]  # a visit or patient, a column, its va
 
 
 def _field_of(name: str) -> str:
-    return name if name in ("codes", "specialty") else f"{LABEL}{name}"
+    return name if name in ("codes", "date", "specialty") else f"{LABEL}{name}"
+
+
+def _fields_of(join: Join) -> dict[str, str]:
+    return {_field_of(name): column for name, column in join.columns.items() if name != "code_system"}
 
 
 def _read_join(join: Join, notes_key: str) -> Joined:
@@ -31,22 +36,27 @@ def _read_join(join: Join, notes_key: str) -> Joined:
     for path in find_files(join.path):
         table = table_with(path, join, [join.key or notes_key])
         key_place, is_wanted = table.place(join.key or notes_key), row_filter(table, join.where)
-        places = {_field_of(name): table.place(column) for name, column in join.columns.items()}
+        places = {field: table.place(column) for field, column in _fields_of(join).items()}
+        if "codes" in places:
+            read_codes = code_reader(table, join.columns["codes"], join.columns.get("code_system"))
         for _, row in table.rows:
             if (key := cell_key(row[key_place])) and is_wanted(row):
                 for field, place in places.items():
-                    values = split_codes(row[place]) if field == "codes" else [cell_key(row[place])]
+                    values = read_codes(row) if field == "codes" else [cell_key(row[place])]
                     joined[key][field].extend(filter(None, values))
     return joined
 
 
 def _with_join(notes: Iterable[dict[str, Any]], join: Join, notes_key: str) -> Iterator[dict[str, Any]]:
-    joined, matches = _read_join(join, notes_key), []
+    joined, fields, matches = _read_join(join, notes_key), _fields_of(join), []
     for note in notes:
         matches.append(note[join.by] in joined)
-        for field in map(_field_of, join.columns):
+        for field in fields:
             values = joined[note[join.by]][field] if matches[-1] else []
-            note[field] = list(dict.fromkeys([*note.get(field, []), *values]))
+            if field == "date":
+                note[field] = note[field] or next(iter(values), "")
+            else:
+                note[field] = list(dict.fromkeys([*note.get(field, []), *values]))
         yield note
     if matches and not any(matches):
         raise UserError(
@@ -71,14 +81,16 @@ def read_notes(source: Source, dataset_files: dict[str, list[str]], output: Path
     """Write the table. Its metadata holds what was dropped on the way, for the corpus's counts."""
     dropped: Counter[tuple[str, str]] = Counter()
     tables = source_tables(source, dataset_files)
-    notes = (note for table, columns in tables for note in notes_of(table, columns, source.where, dropped))
+    notes = (note for table, columns in tables for note in notes_of(table, columns, source.where, source.kind, dropped))
     stream: Iterable[dict[str, Any]] = notes
     for join in source.join:
         stream = _with_join(stream, join, getattr(source.columns, join.by))
+    if coded := source.code_table:
+        others = (table_of_codes(path, coded, coded.columns) for path in find_files(coded.path))
+        events = (event for table in others for event in notes_of(table, coded.columns, coded.where, "codes", dropped))
+        stream = chain(stream, events)
 
-    names = [*source.columns.labels, *(name for join in source.join for name in join.columns)]
-    names += ["condition"] * (SYNTHETIC in source.dataset)
-    lists = dict.fromkeys(["specialty", "codes", *map(_field_of, names)], pa.list_(pa.string()))
+    lists = dict.fromkeys(["specialty", "codes", *map(_field_of, source.label_names)], pa.list_(pa.string()))
     schema = pa.schema(dict.fromkeys(KEYS, pa.string()) | lists | {"text": pa.string()})
 
     # The order of day and month is known only at the end, so the notes wait on disk.

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from notevec.config.corpus import SYNTHETIC, Columns, Source, TableFile
+from notevec.config.corpus import MIMIC_DEMO, SYNTHETIC, Columns, Source, TableFile
 from notevec.errors import UserError
 from notevec.notes.database import read_database
 from notevec.notes.files import TEXT_FILES, find_files, format_of
 from notevec.notes.formats import read_table, reading
-from notevec.notes.names import column_key
+from notevec.notes.names import ROLE_NAMES, column_key
 from notevec.notes.table import NOTE_LIMIT, Rows, Table, cell_text
 from notevec.notes.textfile import open_text
 
@@ -37,6 +37,30 @@ def table_with(path: Path, options: TableFile, names: Iterable[str]) -> Table:
             yield from table.rows
 
     return Table(table.origin, table.columns, rows())
+
+
+def named_cells(path: Path, *names: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's number and its cells in these columns, none of which may be empty."""
+    table = table_with(path, TableFile(), names)
+    places = [table.place(name) for name in names]
+    for number, row in table.rows:
+        cells = [cell_text(row[place]).strip() for place in places]
+        if not all(cells):
+            raise UserError(f"{path.name}, row {number}: '{names[cells.index('')]}' is empty; mend or remove the row")
+        yield number, cells
+
+
+def table_of_codes(path: Path, options: TableFile, columns: Columns) -> Table:
+    return table_with(path, options, [columns.codes] if columns.codes else ROLE_NAMES["codes"].split())
+
+
+def _mimic_demo(diagnoses: Path, admissions: Path) -> Table:
+    """Each diagnosis is dated by its admission."""
+    stays, coded = (table_with(path, TableFile(), ["hadm_id"]) for path in (admissions, diagnoses))
+    stay, time, coded_stay = stays.place("hadm_id"), stays.place("admittime"), coded.place("hadm_id")
+    dates = {row[stay]: row[time] for _, row in stays.rows}
+    rows = ((number, [*row, dates[row[coded_stay]]]) for number, row in coded.rows)
+    return Table(coded.origin, [*coded.columns, "date"], rows)
 
 
 def _text_files(paths: list[Path], encoding: str | None) -> Table:
@@ -69,6 +93,8 @@ def _dataset_tables(name: str, paths: list[Path], visits: int) -> Iterator[tuple
         rows = ([getattr(visit, field) for field in fields] for visit in generate_visits(visits=visits, seed=1))
         columns = {role: role for role in roles} | {"visit": "id", "labels": {"condition": "condition"}}
         yield Table(name, fields, enumerate(rows, 1)), Columns.model_validate(columns)
+    elif name == MIMIC_DEMO:
+        yield _mimic_demo(*paths), Columns()
     elif name == "wikipedia":
         yield Table(name, ["id", "text"], _wikipedia(paths[0])), Columns()
     else:
@@ -93,6 +119,9 @@ def source_tables(source: Source, dataset_files: dict[str, list[str]]) -> Iterat
     if source.sql:
         yield read_database(source.sql), source.columns
     paths = list(dict.fromkeys(path for pattern in source.path for path in find_files(pattern)))
+    if source.kind == "codes":
+        yield from ((table_of_codes(path, source, source.columns), source.columns) for path in paths)
+        return
     # Databases and spreadsheets also save tables as .txt; naming a text column says that this is one.
     named = source.columns.text_columns != ["text"] or source.columns.id not in (None, "id")
     texts = {path for path in paths if format_of(path) in TEXT_FILES and not named}

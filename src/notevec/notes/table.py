@@ -28,6 +28,10 @@ class Table:
                 raise UserError(f"{self.origin} has several columns named '{name}'; rename all but one")
         return places[0] if places else None
 
+    def find_any(self, names: str) -> int | None:
+        """The place of the first of these names that the table has."""
+        return next((place for place in map(self.find, names.split()) if place is not None), None)
+
     def place(self, name: str) -> int:
         place = self.find(name)
         if place is not None:
@@ -62,6 +66,18 @@ def cell_key(value: Any) -> str:
     if text in ("NA", "NULL", "\\N"):
         return ""
     return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
+
+
+_ANSWERS = dict.fromkeys(["1", "true", "yes", "y", "x", "include", "included", "relevant", "case"], True)
+_ANSWERS |= dict.fromkeys(["0", "false", "no", "n", "exclude", "excluded", "irrelevant", "control"], False)
+
+
+def yes_or_no(value: Any, where: str) -> bool | None:
+    """A decision as people type it; None for an empty cell."""
+    text = cell_key(value).casefold().removesuffix(",0")
+    if text and text not in _ANSWERS:
+        raise UserError(f"{where}: the cell is neither yes nor no; write 1 or 0, or leave it empty")
+    return _ANSWERS.get(text)
 
 
 def is_blank(row: Sequence[Any]) -> bool:

@@ -26,8 +26,8 @@ class Inventory:
     contents: dict[str, str] = field(default_factory=dict)  # a hash for each input, by its part in the study
 
     def __post_init__(self) -> None:
-        for corpus in self.study.corpora.values():
-            self.datasets |= {name: find_dataset(name, "notes") for name in corpus.dataset}
+        for source in self.sources:
+            self.datasets |= {name: find_dataset(name, "notes") for name in source.dataset}
         for reference in self.study.references.values():
             if reference.dataset:
                 self.datasets[reference.dataset] = find_dataset(reference.dataset, "encoder")
@@ -39,9 +39,8 @@ class Inventory:
             )
         self.contents |= {f"benchmark {name}": self.hashes.of([file[1]]) for name, file in self.benchmarks.items()}
         for name, corpus in self.study.corpora.items():
-            self.contents[f"corpus {name}"] = self.hashes.of(self.source_files(corpus))
-            for number, join in enumerate(corpus.join, 1):
-                self.contents[f"corpus {name} join {number}"] = self.hashes.of(find_files(join.path))
+            self._add_source(f"corpus {name}", corpus)
+            self._add_lists(f"hierarchy {name}", corpus.hierarchy)
             if corpus.clean.terms:
                 self.contents[f"corpus {name} terms"] = self.hashes.of([Path(corpus.clean.terms).expanduser()])
         for name, reference in self.study.references.items():
@@ -53,7 +52,31 @@ class Inventory:
             self._add_lists(
                 "ratings", ratings.terms, *(str(path) for sheets in ratings.sheets for path in find_files(sheets))
             )
+        self._add_sections()
         self.hashes.save()
+
+    @property
+    def sources(self) -> list[Source]:
+        new_visits = self.study.segments and self.study.segments.assign
+        return [*self.study.corpora.values(), *([new_visits] if new_visits else [])]
+
+    def _add_source(self, part: str, source: Source) -> None:
+        self.contents[part] = self.hashes.of(self.source_files(source))
+        for number, join in enumerate(source.join, 1):
+            self.contents[f"{part} join {number}"] = self.hashes.of(find_files(join.path))
+        if source.code_table:
+            self.contents[f"{part} codes"] = self.hashes.of(find_files(source.code_table.path))
+
+    def _add_sections(self) -> None:
+        study = self.study
+        if study.segments and (new := study.segments.assign):
+            self._add_source("assign", new)
+            if new.segmentation:
+                self._add_lists("assign", *(f"{new.segmentation}/segmentation.{kind}" for kind in ("json", "npz")))
+        if study.timelines:
+            self._add_lists("timelines", study.timelines.terms, study.timelines.patients)
+        if study.phenotypes:
+            self._add_lists("phenotypes", *(disease.cases for disease in study.phenotypes.diseases.values()))
 
     def _add_benchmark(self, choice: BenchmarkChoice) -> None:
         if choice.path:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from notevec.config.corpus import SYNTHETIC
+from notevec.config.corpus import SYNTHETIC, Source
 from notevec.config.study import Study
 from notevec.files import short_hash
 from notevec.layout import Layout
 from notevec.notes.files import EXCEL, format_of
 from notevec.pipeline.inputs import InputHashes
-from notevec.pipeline.inventory import Inventory, check_engines
+from notevec.pipeline.inventory import BenchmarkFile, Inventory, check_engines
 from notevec.pipeline.job import Job
 from notevec.pipeline.workspace import prepare_work
 
@@ -26,14 +26,16 @@ class Plan:
         check_engines(study)
         self.corpora = sorted(study.corpora)
         self.trained_corpora = sorted({model.corpus for model in self.models.values()})
-        self.private = [name for name in self.trained_corpora if not study.corpora[name].public]
+        self.private = [name for name in self.corpora if not study.corpora[name].public]
         self.references = sorted(study.references)
-        self.mapped = [name for name in self.trained_corpora if name in (study.figures.maps.corpora or [name])]
+        self.of_codes = [name for name in self.corpora if study.corpora[name].kind == "codes"]
+        worded = [name for name in self.trained_corpora if name not in self.of_codes]
+        self.mapped = [name for name in worded if name in (study.figures.maps.corpora or [name])]
         self.style = study.figures.style
 
     @property
     def needs_extras(self) -> bool:
-        corpora, models = self.study.corpora.values(), [model.settings for model in self.models.values()]
+        corpora, models = self.inventory.sources, [model.settings for model in self.models.values()]
         return (
             any(
                 corpus.sql or any(format_of(path) in EXCEL for path in self.inventory.source_files(corpus))
@@ -47,34 +49,37 @@ class Plan:
 
     def source_of(self, corpus: str) -> str:
         """Corpora with one source share one table of notes. A file counts by its content, so it may be moved."""
-        source = self.study.corpora[corpus].source.model_dump(exclude={"path": True, "join": {"__all__": {"path"}}})
+        source = self.study.corpora[corpus].source.model_dump(
+            exclude={"path": True, "join": {"__all__": {"path"}}, "code_table": {"path"}}
+        )
         text_columns = self.study.corpora[corpus].columns.text_columns  # their order is lost in sorted JSON
         contents = [
             content for name, content in self.inventory.of(f"corpus {corpus}").items() if not name.endswith(" terms")
         ]
         return short_hash([source, text_columns, contents])
 
+    def dataset_files(self, source: Source) -> dict[str, list[str]]:
+        return {name: [str(path) for path in self.inventory.datasets[name].paths] for name in source.dataset}
+
     def notes(self, source: str) -> Job:
         corpus = next(self.study.corpora[name] for name in self.corpora if self.source_of(name) == source)
-        files = {name: [str(path) for path in self.inventory.datasets[name].paths] for name in corpus.dataset}
+        files = self.dataset_files(corpus)
         arguments = {"source": corpus.source, "dataset_files": files, "output": self.layout.notes(source)}
         return Job("notevec.notes.read:read_notes", arguments, source)
 
     def corpus(self, corpus: str) -> Job:
         settings = self.study.corpora[corpus]
-        arguments = {
-            "name": corpus,
-            "notes": self.layout.notes(self.source_of(corpus)),
-            "settings": settings.clean,
-        }
-        arguments |= {"holdout": settings.holdout, "folder": self.layout.corpus(corpus)}
+        notes, folder = self.layout.notes(self.source_of(corpus)), self.layout.corpus(corpus)
+        arguments = {"name": corpus, "notes": notes, "folder": folder}
         cleaning = settings.clean.model_dump(exclude={"terms", "preset"})
         terms = self.inventory.contents.get(f"corpus {corpus} terms")
-        return Job(
-            "notevec.corpus.build:build_corpus",
-            arguments,
-            [self.source_of(corpus), cleaning, settings.holdout, terms],
-        )
+        decisive = [self.source_of(corpus), cleaning, settings.holdout, terms]
+        if settings.kind == "text":
+            arguments |= {"settings": settings.clean, "holdout": settings.holdout}
+            return Job("notevec.corpus.build:build_corpus", arguments, decisive)
+        decisive += [settings.code_system, settings.window_days, settings.step_days]
+        decisive += [self.inventory.of(f"hierarchy {corpus}")]
+        return Job("notevec.corpus.events:build_events", arguments | {"settings": settings}, decisive)
 
     def corpus_table(self) -> Job:
         return Job("notevec.evaluate.inventory:write_corpus_table", {"layout": self.layout, "corpora": self.corpora})
@@ -105,15 +110,16 @@ class Plan:
         module = settings.method if settings.engine == "native" else f"{settings.engine}_engine"
         return f"notevec.train.{module.replace('-', '_')}"
 
-    def cooccurrence(self, corpus: str, window: str, min_count: str) -> Job:
+    def cooccurrence(self, corpus: str, window: str, min_count: str, weighting: str) -> Job:
         arguments = {
             "corpus_folder": self.layout.corpus(corpus),
             "window": int(window),
             "min_count": int(min_count),
+            "weighting": weighting,
         }
         return Job(
             "notevec.train.cooccurrence:write_cooccurrences",
-            arguments | {"output": self.layout.cooccurrence(corpus, window, min_count)},
+            arguments | {"output": self.layout.cooccurrence(corpus, window, min_count, weighting)},
         )
 
     def parsing(self, corpus: str) -> Job:
@@ -121,7 +127,7 @@ class Plan:
         return Job("notevec.corpus.parse:parse_corpus", arguments | {"output": self.layout.parse(corpus)})
 
     def glove_python_options(self, model: str, seed: str) -> list[str]:
-        settings = self.models[model].settings.model_dump(exclude={"method", "engine"}) | {"seed": seed}
+        settings = self.models[model].settings.model_dump(exclude={"method", "engine", "weighting"}) | {"seed": seed}
         return [
             str(self.layout.corpus(self.models[model].corpus)),
             *(f"--{name}={value}" for name, value in settings.items()),
@@ -131,8 +137,9 @@ class Plan:
         corpus, settings = self.models[model].corpus, self.models[model].settings.model_dump()
         if settings["engine"] == "glove-python":
             return self.layout.foreign_vectors(model, seed)
-        if settings["method"] in ("glove", "ppmi-svd"):
-            return self.layout.cooccurrence(corpus, settings["window"], settings["min_count"])
+        if settings["method"] in ("glove", "ppmi-svd") or settings.get("edges") == "cooccurrence":
+            weighting = settings.get("weighting", "distance")
+            return self.layout.cooccurrence(corpus, settings["window"], settings["min_count"], weighting)
         return self.layout.parse(corpus) if settings["method"] == "dependency" else None
 
     def training(self, model: str, seed: str) -> Job:
@@ -159,15 +166,22 @@ class Plan:
 
     # Scoring
 
+    def _benchmarks(self, suiting: str) -> tuple[dict[str, BenchmarkFile], object]:
+        """Those for a kind of corpus, and what of them decides a result."""
+        suited = [choice.name for choice in self.study.benchmarks if suiting in choice.suits]
+        files = {name: file for name, file in self.inventory.benchmarks.items() if name in suited}
+        return files, [
+            (name, kind, columns, self.inventory.of(f"benchmark {name}"))
+            for name, (kind, _, columns, _) in files.items()
+        ]
+
     def items(self, corpus: str) -> Job:
-        benchmarks = self.inventory.benchmarks
-        arguments = {
-            "benchmarks": benchmarks,
-            "corpus_folder": self.layout.corpus(corpus),
-            "output": self.layout.items(corpus),
-        }
-        kinds = [(name, kind, columns) for name, (kind, _, columns, _) in benchmarks.items()]
-        return Job("notevec.evaluate.prepare:prepare_benchmarks", arguments, [kinds, self.inventory.of("benchmark")])
+        settings = self.study.corpora[corpus]
+        benchmarks, decisive = self._benchmarks(settings.kind)
+        arguments = {"benchmarks": benchmarks, "corpus_folder": self.layout.corpus(corpus)}
+        return Job(
+            "notevec.evaluate.prepare:prepare_benchmarks", arguments | {"output": self.layout.items(corpus)}, decisive
+        )
 
     def reference(self, reference: str) -> Job:
         settings, inventory = self.study.references[reference], self.inventory
@@ -180,10 +194,10 @@ class Plan:
         arguments = {
             "settings": settings,
             "files": inventory.reference_files(settings),
-            "benchmarks": inventory.benchmarks,
+            "benchmarks": self._benchmarks("text")[0],
         }
         arguments |= {"terms": [lists[name, "terms"] for name in sections], "pairs": lists["neighbours", "pairs"]}
-        decisive = [settings.model_dump(exclude={"path", "public"}), self.items("").depends_on, list(lists.values())]
+        decisive = [settings.model_dump(exclude={"path", "public"}), self._benchmarks("text")[1], list(lists.values())]
         decisive += [inventory.of(part) for part in (f"reference {reference}", *sections)]
         arguments |= {"folder": self.layout.reference(reference), "items": self.items_of(reference)}
         return Job("notevec.evaluate.references:import_reference", arguments, decisive)
@@ -231,7 +245,7 @@ class Plan:
             "seeds": self.seeds,
             "not_fetched": self.inventory.not_fetched,
         }
-        arguments["references"] = self.references
+        arguments |= {"references": self.references, "of_codes": self.of_codes}
         arguments["ranked"] = [choice.name for choice in self.study.benchmarks if choice.rank]
         arguments["synthetic"] = [name for name in self.corpora if SYNTHETIC in self.study.corpora[name].dataset]
         return Job("notevec.evaluate.compare:compare_models", arguments)
@@ -292,4 +306,5 @@ class Plan:
         arguments["sections"] = ["neighbours", "similarities"] * bool(self.study.neighbours) + ["ratings"] * bool(
             self.study.ratings
         )
+        arguments["parts"] = list(self.study.sections)
         return Job("notevec.report.page:write_report", arguments)

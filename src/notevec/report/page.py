@@ -11,9 +11,11 @@ from jinja2 import Environment, StrictUndefined
 from notevec.config.figures import Style
 from notevec.figures import diagnostics
 from notevec.figures.canvas import NOTHING_TO_DRAW, render
+from notevec.figures.sections import SECTION_FIGURES
 from notevec.figures.study import StudyTables
 from notevec.files import read_json, write_text
 from notevec.report import prose
+from notevec.report.sections import PARTS
 from notevec.report.tables import PAPER_TABLES, SECTION_TABLES
 
 
@@ -32,9 +34,17 @@ class Picture(NamedTuple):
 
 
 def write_report(
-    *, results: Path, figures: Sequence[str], style: Style, private: Sequence[str], sections: Sequence[str]
+    *,
+    results: Path,
+    figures: Sequence[str],
+    style: Style,
+    private: Sequence[str],
+    sections: Sequence[str],
+    parts: Sequence[str],
 ) -> None:
     tables, provenance = StudyTables(results), read_json(results / "provenance.json")
+    written = {name: PARTS[name](tables) for name in parts}
+    figures = [*figures, *(name for name in SECTION_FIGURES if name.partition("-")[0] in parts)]
     pictures = {name: Picture.of(results / "figures" / name) for name in figures}
     # Times differ from run to run, so this figure stays out of figures/, which repeats.
     with TemporaryDirectory() as scratch:
@@ -53,7 +63,14 @@ def write_report(
             provenance=provenance,
             findings=list(prose.findings(tables)),
             methods=list(prose.methods(tables, provenance)),
-            references=prose.references(tables, provenance),
+            references=sorted(
+                {
+                    *prose.references(tables, provenance),
+                    *(text for part in written.values() for text in part.references),
+                },
+                key=str.lower,
+            ),
+            parts=written,
             tables={name: make(tables) for name, make in PAPER_TABLES.items()}
             | {name: SECTION_TABLES[name](tables.read(name)) for name in sections},
             pictures=pictures,

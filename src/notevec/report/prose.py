@@ -1,6 +1,6 @@
 """The report's finding, methods and references, written from the run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from notevec.evaluate.resampling import REPLICATES
 from notevec.evaluate.results import MIN_ITEMS
 from notevec.figures.study import StudyTables
+from notevec.report.parts import listing
 from notevec.report.tables import interval
 
 _REFERENCES = {
@@ -19,6 +20,7 @@ _REFERENCES = {
         "Levy, Goldberg and Dagan (2015). Improving distributional similarity with lessons learned from word "
         "embeddings."
     ),
+    "poincare": "Nickel and Kiela (2017). Poincaré embeddings for learning hierarchical representations.",
     "dependency": "Levy and Goldberg (2014). Dependency-based word embeddings.",
     "gensim": "Řehůřek and Sojka (2010). Software framework for topic modelling with large corpora.",
     "tsne": "van der Maaten and Hinton (2008). Visualizing data using t-SNE.",
@@ -37,11 +39,6 @@ _ALWAYS_CITED = [
 ]
 
 
-def _listing(items: Iterable[Any]) -> str:
-    *first, last = map(str, items)
-    return f"{', '.join(first)} and {last}" if first else last
-
-
 def _count(number: float, noun: str) -> str:
     return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
 
@@ -50,12 +47,14 @@ def _finding(corpus: str, rows: pd.DataFrame) -> str:
     best: dict[Any, Any] = rows.iloc[0].to_dict()
     ranked, failed = int(rows["rank"].notna().sum()), int((rows["status"] == "failed").sum())
     failures = f" {_count(failed, 'model')} failed; models.csv says why." * bool(failed)
+    if best["status"] == "no_benchmark":
+        return f"On the corpus {corpus} no model is ranked: no benchmark suits it.{failures}"
     if not ranked:
         return (
             f"On the corpus {corpus} no model is "
             f"ranked{f': no benchmark has {MIN_ITEMS} items that all cover' * (failed < len(rows))}.{failures}"
         )
-    evidence = f"{interval(best, 'score')}, over {_listing(best['benchmarks'].split())}"
+    evidence = f"{interval(best, 'score')}, over {listing(best['benchmarks'].split())}"
     evidence += f" ({best['n_used']:,.0f} of their {best['n_total']:,.0f} items)"
     if ranked == 1:
         return f"On the corpus {corpus}, the one model, {best['label']}, scored {evidence}.{failures}"
@@ -79,7 +78,7 @@ def findings(tables: StudyTables) -> Iterator[str]:
         yield "With one seed, the intervals leave out the chance in training."
     if missing := tables.scores.loc[tables.scores["status"] == "not_fetched", "benchmark"].unique().tolist():
         yield (
-            f"Not fetched, and so not scored: {_listing(missing)}. `notevec fetch {' '.join(missing)}` gets the files."
+            f"Not fetched, and so not scored: {listing(missing)}. `notevec fetch {' '.join(missing)}` gets the files."
         )
 
 
@@ -95,11 +94,15 @@ def _parameters(models: pd.DataFrame) -> str:
             "reason",
             "family",
             "architecture",
+            "edges",
         ],
         errors="ignore",
     )
     used = {name: sorted(column.dropna().unique()) for name, column in values.items() if column.notna().any()}
-    return ", ".join(f"{name} {' or '.join(f'{value:.10g}' for value in own)}" for name, own in used.items())
+    return ", ".join(
+        f"{name} {' or '.join(value if isinstance(value, str) else f'{value:.10g}' for value in own)}"
+        for name, own in used.items()
+    )
 
 
 def methods(tables: StudyTables, provenance: dict[str, Any]) -> Iterator[str]:
@@ -119,7 +122,7 @@ def methods(tables: StudyTables, provenance: dict[str, Any]) -> Iterator[str]:
     scored = tables.scores.loc[tables.scores["status"] == "ok", "benchmark"].unique()
     if len(scored):
         yield (
-            f"Models were scored on {_listing(scored)}. Terms passed through the corpus's own cleaning; a phrase "
+            f"Models were scored on {listing(scored)}. Terms passed through the corpus's own cleaning; a phrase "
             "was its "
             "token or else the mean of its words, and items with an unknown word were dropped. Rated pairs were "
             "scored by "

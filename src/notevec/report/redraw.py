@@ -10,6 +10,7 @@ from notevec.config.figures import Figures, Style
 from notevec.errors import UserError
 from notevec.figures.charts import CHARTS, draw_charts
 from notevec.figures.maps import draw_maps
+from notevec.figures.sections import SECTION_FIGURES, draw_figures
 from notevec.files import read_json
 
 
@@ -26,4 +27,6 @@ def redraw(results: Path, changes: dict[str, Any], folder: Path | None) -> int:
     maps = sorted(results.glob("figures/map-*.csv"))
     draw_charts(results=results, style=style, folder=folder)
     draw_maps(data_files=maps, style=style, folder=folder)
-    return len(CHARTS) + len(maps)
+    others = [path for name in SECTION_FIGURES if (path := results / "figures" / f"{name}.csv").exists()]
+    draw_figures(data_files=others, style=style, folder=folder)
+    return len(CHARTS) + len(maps) + len(others)

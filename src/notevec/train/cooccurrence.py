@@ -15,8 +15,8 @@ Cells = NDArray[np.void]
 _LOOK_AHEAD = 8
 
 
-def count_cooccurrences(corpus: TokenCorpus, *, window: int, min_count: int) -> Cells:
-    """The lower triangle of the symmetric matrix, by row. A pair d words apart counts 1/d.
+def count_cooccurrences(corpus: TokenCorpus, *, window: int, min_count: int, weighting: str = "distance") -> Cells:
+    """The lower triangle of the symmetric matrix, by row. A pair d words apart counts 1/d, or 1 if `equal`.
 
     As in Stanford's GloVe, words below `min_count` are removed before distances are taken.
     """
@@ -24,10 +24,11 @@ def count_cooccurrences(corpus: TokenCorpus, *, window: int, min_count: int) -> 
     window = min(window, int(np.diff(corpus.offsets).max()))
     starts = np.concatenate([[0], np.cumsum(corpus.counts[:vocabulary])])
     text, places = _index(corpus.tokens, corpus.offsets, starts)
+    weights = np.append(0, np.ones(window) if weighting == "equal" else 1 / np.arange(1, window + 1))
     blocks, row = [], 0
     while row < vocabulary:
         block = np.empty(max(2**22, vocabulary), CELL)
-        row, filled = _count_rows(text, places, starts, window, row, block)
+        row, filled = _count_rows(text, places, starts, weights, row, block)
         blocks.append(block[:filled])
     return np.concatenate(blocks)
 
@@ -55,16 +56,13 @@ def _count_rows(
     text: NDArray[np.int32],
     places: NDArray[np.int64],
     starts: NDArray[np.int64],
-    window: int,
+    weights: NDArray[np.float64],
     row: int,
     cells: Cells,
 ) -> tuple[int, int]:
     """Fill `cells` from `row` on, a row at a time in one dense array. Return the next row and the cells used."""
     vocabulary, filled = len(starts) - 1, 0
     sums, touched = np.zeros(vocabulary), np.empty(vocabulary + 1, np.uint32)
-    weights = np.zeros(window + 1)
-    for distance in range(1, window + 1):
-        weights[distance] = 1 / distance
     while row < vocabulary and filled + row < len(cells):
         found = 0
         for occurrence in range(starts[row], starts[row + 1]):
@@ -73,7 +71,7 @@ def _count_rows(
             prefetch(ahead + 32)
             for direction in (-1, 1):
                 place = places[occurrence]
-                for distance in range(1, window + 1):
+                for distance in range(1, len(weights)):
                     place += direction
                     if text[np.uint64(place)] < 0:
                         break
@@ -91,5 +89,6 @@ def _count_rows(
     return row, filled
 
 
-def write_cooccurrences(*, corpus_folder: Path, window: int, min_count: int, output: Path) -> None:
-    np.save(output, count_cooccurrences(load_corpus(corpus_folder, min_count), window=window, min_count=min_count))
+def write_cooccurrences(*, corpus_folder: Path, window: int, min_count: int, weighting: str, output: Path) -> None:
+    corpus = load_corpus(corpus_folder, min_count)
+    np.save(output, count_cooccurrences(corpus, window=window, min_count=min_count, weighting=weighting))

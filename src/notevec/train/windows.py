@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from notevec.jit import kernel
+from notevec.jit import inner, kernel
 from notevec.train import portable
 from notevec.train.block import OUTPUTS
 from notevec.train.portable import below, random_bits
@@ -84,6 +84,13 @@ def draw_windows(
     return kept
 
 
+@inner
+def draw_alias(table: NDArray[np.uint32], bits: np.uint64) -> np.int32:
+    slot = np.uint64(below(bits, len(table)))
+    threshold, alias = table[slot, 0], table[slot, 1]
+    return np.int32(slot) if np.uint32(bits) < threshold else np.int32(alias)
+
+
 @kernel
 def draw_outputs(
     words: NDArray[np.int32],
@@ -98,10 +105,7 @@ def draw_outputs(
         target = words[centre]
         outputs[centre, 0] = target
         for column in range(negative):
-            bits = random_bits(state, centre * negative + column)
-            slot = np.uint64(below(bits, spare))
-            threshold, alias = noise[slot, 0], noise[slot, 1]
-            word = np.int32(slot) if np.uint32(bits) < threshold else np.int32(alias)
+            word = draw_alias(noise, random_bits(state, centre * negative + column))
             outputs[centre, column + 1] = spare if word == target else word
 
 

@@ -1,0 +1,24 @@
+# In: corpora and models. Out: the tables and figures of the optional sections, as pipeline/sections.py lists them.
+
+SECTION_FILES = [path for stage in STAGES for path in [*stage.outputs, *stage.folders]]
+
+for stage in STAGES:
+
+    rule:
+        name:
+            stage.name
+        input:
+            stage.inputs,
+        output:
+            reported(stage.outputs),
+            [directory(folder) for folder in stage.folders],
+        log:
+            layout.log(stage.name),
+        conda:
+            ENVIRONMENT
+        params:
+            **job(lambda own=stage.job: own),
+        message:
+            stage.message
+        script:
+            "../scripts/run_job.py"

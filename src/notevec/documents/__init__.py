@@ -1,0 +1,1 @@
+"""A note or an abstract as a vector."""
