@@ -3,9 +3,13 @@
 import os
 import platform
 import re
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import numpy as np
+import yaml
 from scipy.stats import spearmanr
 
 from notevec.config.corpus import Corpus
@@ -72,3 +76,17 @@ def spearman(embedding, pairs):
 def print_table(header, rows):
     for row in [header, ["---"] * len(header), *rows]:
         print("|", " | ".join(map(str, row)), "|")
+
+
+def timed_run(folder, study, *flags):
+    """Seconds and the largest process's gigabytes, for `notevec run` on a study."""
+    (folder / "study.yaml").write_text(yaml.safe_dump(study))
+    start = time.perf_counter()
+    with (folder / "run.log").open("w") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-m", "notevec", "run", "study.yaml", *flags], cwd=folder, stderr=log
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit((folder / "run.log").read_text()[-3000:])
+    return time.perf_counter() - start, usage.ru_maxrss / 2**20

@@ -52,7 +52,10 @@ if __name__ == "__main__":
     print(f"{processor()}; {len(words):,} nodes and {len(edges):,} edges")
     rows = []
     for size in given.dimensions:
-        settings, results = Poincare(vector_size=size, epochs=given.epochs, burn_in=given.epochs // 5), []
+        settings, results = (
+            Poincare(edges="hierarchy", vector_size=size, epochs=given.epochs, burn_in=given.epochs // 5),
+            [],
+        )
         for train in (train_native, train_gensim):
             with threadpool_limits(1):
                 start = time.process_time()

@@ -9,7 +9,7 @@ corpora:
 grid:
   - {method: word2vec, architecture: [skipgram, cbow], vector_size: 48, corpora: [synthetic-clinic, wikipedia]}
   - {method: fasttext, architecture: [skipgram, cbow], vector_size: 48, corpora: synthetic-clinic}
-  - {method: glove, vector_size: 48, corpora: [synthetic-clinic, wikipedia, synthetic-codes]}
+  - {id: glove, method: glove, vector_size: 48, corpora: [synthetic-clinic, wikipedia, synthetic-codes]}
   - {method: poincare, edges: [cooccurrence, hierarchy]}
   - {method: word2vec, vector_size: 48, corpora: synthetic-records}
 seeds: [1, 2, 3]
@@ -20,8 +20,8 @@ benchmarks:
   - ws353
   - simlex999
   - google-analogy
-segments: {label: condition}
-timelines: {groups: 20, patients: [patient-000002]}
+segments: {model: glove, label: condition}
+timelines: {model: glove, groups: 20, patients: [patient-000003]}
 codes: {}
 phenotypes:
   diseases:

@@ -4,7 +4,9 @@ import re
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -12,11 +14,16 @@ import pytest
 import yaml
 
 from notevec.config.corpus import Corpus
+from notevec.config.study import parse_study
 from notevec.corpus.build import build_corpus
+from notevec.corpus.events import build_events
 from notevec.corpus.tokens import TokenCorpus
 from notevec.datasets.catalogue import CATALOGUE, data_folder
 from notevec.datasets.clinic.generate import generate_visits
 from notevec.notes.read import read_notes
+from notevec.pipeline.plan import Plan
+from notevec.pipeline.sections import section_stages
+from notevec.tables import read_table
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -54,7 +61,10 @@ def build(folder, **settings):
     """Clean a corpus into `folder`, and return its lines."""
     corpus = Corpus(**settings)
     _read(corpus, folder / "raw.parquet")
-    build_corpus("test", folder / "raw.parquet", corpus.clean, corpus.holdout, folder)
+    if corpus.kind == "text":
+        build_corpus("test", folder / "raw.parquet", corpus.clean, corpus.holdout, folder)
+    else:
+        build_events("test", folder / "raw.parquet", corpus, folder)
     return (folder / "corpus.txt").read_text(encoding="utf-8").splitlines()
 
 
@@ -91,6 +101,24 @@ def notevec(folder, *words, env=None, check=True):
 def run(folder, study, *flags, **options):
     (folder / "study.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
     return notevec(folder, "run", "study.yaml", *flags, **options)
+
+
+def run_here(folder, study):
+    """The jobs up to each section's tables, in this process: quicker than Snakemake, which other tests go through."""
+    with chdir(folder):
+        plan = Plan(parse_study(study))
+        jobs = [plan.notes(source) for source in dict.fromkeys(map(plan.source_of, plan.corpora))]
+        jobs += [*map(plan.corpus, plan.corpora), *map(plan.shareable, plan.private)]
+        for name, model in plan.models.items():
+            if plan.prepared_for(name, "1"):
+                own = model.settings
+                jobs.append(plan.cooccurrence(model.corpus, own.window, own.min_count, own.weighting))
+            jobs += [plan.training(name, seed) for seed in plan.seeds]
+        for job in jobs + [stage.job for stage in section_stages(plan) if not stage.name.startswith("draw_")]:
+            for output in (job.arguments[key] for key in ("output",) if key in job.arguments):
+                output.parent.mkdir(parents=True, exist_ok=True)
+            resolve_name(job.function)(**job.arguments)
+    return lambda name, where="results": read_table(folder / where / study["name"] / "tables" / f"{name}.csv")
 
 
 def would_run(folder, study, *flags, **options):

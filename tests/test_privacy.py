@@ -15,7 +15,7 @@ from notevec.report.markup import TextTable, as_latex, as_markdown
 from notevec.tables import read_table, write_table
 
 RARE_NAME, SIGNATURE, EPONYM, SENTENCE = "Quillfeather", "Vexmoor", "Colles", "hides marzipan beneath the gramophone"
-SECRETS = [RARE_NAME, SIGNATURE, EPONYM, "zq4471", "marzipan", "gramophone", "drhollowby", "homeofjo", "kuru"]
+SECRETS = [RARE_NAME, SIGNATURE, EPONYM, "zq4471", "marzipan", "gramophone", "drhollowby", "homeofjo", "kuru", "A81.8"]
 CHOSEN = [RARE_NAME, SIGNATURE, "kuru", "cough", "fever"]
 
 
@@ -27,13 +27,30 @@ def study(tmp_path_factory):
         number = patients.setdefault(visit.patient, len(patients))
         text = visit.text + f"\n{SIGNATURE} {EPONYM}, ward clerk zorvat" * (number < 200)
         text += f"\n{RARE_NAME} zq4471 {SENTENCE}. Possible kuru. " * 20 * (number < 4)  # kuru is in ICD-10-CM
-        rows.append([f"zq4471-{number}", "drhollowby", text])
+        codes = [*visit.codes, *["A81.81", "local:marzipan"] * (number < 4), "local:vexmoor"]
+        specialty = RARE_NAME if number < 4 else visit.specialty
+        rows.append([f"zq4471-{number}", "drhollowby", visit.date, specialty, " ".join(codes), text])
     assert len(patients) > 200
-    path = write_csv(home / f"{RARE_NAME}.csv", [["patient", "doctor", "text"], *rows])
+    path = write_csv(home / f"{RARE_NAME}.csv", [["patient", "doctor", "date", "specialty", "codes", "text"], *rows])
+    columns = {name: name for name in ("doctor", "date", "specialty", "codes")}
+    source = {"path": path, "columns": columns, "where": {"doctor": "drhollowby"}}
+    cases = write_csv(home / f"{SIGNATURE}.csv", [[f"zq4471-{number}"] for number in range(0, 200, 5)])
     settings = {
         "name": "private",
-        "corpora": {"notes": {"path": path, "columns": {"doctor": "doctor"}, "where": {"doctor": "drhollowby"}}},
-        "grid": {"method": "fasttext", "vector_size": 16, "epochs": 2},
+        "corpora": {"notes": source, "records": source | {"kind": "mixed"}, "codes": source | {"kind": "codes"}},
+        "grid": [
+            {"method": "fasttext", "vector_size": 16, "epochs": 2, "corpora": ["notes", "records"]},
+            {"method": "poincare"},
+        ],
+        "segments": {"min_visits": 10, "clusters": 3, "method": "kmeans", "maps": 1, "terms": 100, "assign": source},
+        "timelines": {"terms": [*CHOSEN, "wheeze", "nausea", "gout", "marzipan"], "patients": ["zq4471-1"]},
+        "codes": {},
+        "phenotypes": {
+            "diseases": {"a": {"code": "J45", "cases": cases}, "b": "A81.81"},
+            "similarity": 0.01,
+            "max_concepts": 3000,
+            "projection": "pca",
+        },
         "seeds": [1, 2],
         "benchmarks": ["clinical-analogy"],
         "neighbours": {
@@ -87,6 +104,25 @@ def test_the_search_would_find_them_since_work_shows_every_word(study):
     for suffix in ("csv", "svg"):
         assert SIGNATURE.lower().encode() in readable((figures / f"map-notes-pca.{suffix}").read_bytes())
     assert {"kuru", "marzipan", "colles"} <= set(read_table(figures / "map-notes-pca.csv")["word"])
+
+
+def test_the_search_would_find_them_in_the_sections_too(study):
+    work = study[0] / "work/private"
+    places = {
+        "segments/visits.csv": "zq4471",
+        "segments/doctors.csv": "drhollowby",
+        "tables/clusters.csv": "vexmoor",
+        "tables/concept-groups.csv": "kuru",
+        "tables/phenotype-concepts.csv": "a81",
+        "timelines/patient-1.svg": "zq4471",
+    }
+    assert all(secret.encode() in readable((work / name).read_bytes()) for name, secret in places.items())
+
+
+def test_a_shared_map_of_visits_is_binned_by_five_patients_or_more(study):
+    shared, own = (read_table(study[0] / side / "private/figures/segments-map.csv") for side in ("results", "work"))
+    assert len(shared) and shared["patients"].min() >= 5 and (shared[["x", "y"]] % 1 == 0).all(axis=None)
+    assert own["patients"].isna().all() and len(own) > 3 * len(shared)
 
 
 def test_lexicon_words_and_approved_ones_are_shared_and_the_rest_offered(study):

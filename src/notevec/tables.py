@@ -13,7 +13,7 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _TEXT_COLUMNS = (
     "model corpus other benchmark subset label word term neighbour group query pair step status reason caption "
     "parameter setting near grouping family other_model specialty representation method evaluation terms "
-    "recommendations colouring category patient date system level parent phenotype ranker title"
+    "recommendations colouring category patient date system level parent phenotype ranker title id visit"
 )
 
 
@@ -27,7 +27,7 @@ def _cell(value: Any) -> Any:
 
 def write_table(path: Path, table: pd.DataFrame, *, rounded: bool = True) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    table = table.round(DECIMALS) if rounded else table
+    table = table.astype(dict.fromkeys(table.select_dtypes("float32"), float)).round(DECIMALS) if rounded else table
     cells = pd.DataFrame(
         {_cell(name): [_cell(value) for value in table[name].tolist()] for name in table}, dtype=object
     )

@@ -66,10 +66,11 @@ def _only_concepts(text: Text, phrases: dict[str, str]) -> Text:
 def _mentions(notes: Sectioned, phrases: dict[str, str]) -> tuple[Text, int]:
     """The concepts that are not denied, and how many mentions are."""
     text = notes.text
-    every = len(_only_concepts(replace(text, tokens=text.tokens.copy()), phrases).tokens)
-    np.putmask(text.tokens, find_negated(text, notes.cleaner), len(text.words))
-    affirmed = _only_concepts(replace(text, words=[*text.words, ""]), phrases).in_alphabetical_order()
-    return affirmed, every - len(affirmed.tokens)
+    gap, spaced = np.int32(len(text.words)), replace(text, words=[*text.words, ""])
+    denied = np.where(find_negated(text, notes.cleaner), text.tokens, gap)
+    denials = len(_only_concepts(replace(spaced, tokens=denied), phrases).tokens)
+    np.putmask(text.tokens, notes.unasserted(), gap)
+    return _only_concepts(spaced, phrases).in_alphabetical_order(), denials
 
 
 def _timelines(patients: Sequence[str], concepts: Text, notes: Path, original: Path) -> pd.DataFrame:

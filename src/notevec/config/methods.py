@@ -105,7 +105,12 @@ class Poincare(Method):
     epochs: int = Field(50, ge=1, le=100_000)
     burn_in: int = Field(10, ge=0, le=100_000)
     negative: int = Field(10, ge=1, le=1_000)
-    alpha: float = Field(1.0, gt=0)
+    alpha: float = Field(0.1, gt=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _apply_dependent_defaults(cls, given: Any) -> Any:
+        return {"alpha": 0.3} | given if isinstance(given, dict) and given.get("edges") == "hierarchy" else given
 
 
 class Dependency(NegativeSampling):

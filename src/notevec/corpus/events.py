@@ -127,7 +127,6 @@ def build_events(name: str, notes: Path, settings: Corpus, folder: Path) -> None
         build_corpus(name, notes, settings.clean, settings.holdout, folder / "text")
         cleaner = Cleaner.load(folder / "text/cleaning.json")
         counts |= {step: (left, tokens) for step, left, tokens in read_json(folder / "text/counts.json")}
-        counts.pop("holdout", None)
     else:
         counts = reading_counts(notes, np.array([len(facts), len(events.tokens)]))
 
@@ -155,7 +154,7 @@ def build_events(name: str, notes: Path, settings: Corpus, folder: Path) -> None
     if settings.holdout:
         _save(contexts.select(held[contexts.note], copy=True), folder / "holdout")
         contexts = contexts.select(~held[contexts.note])
-        counts["holdout"] = len(contexts.note), len(contexts.tokens)
+        counts["contexts_without_holdout"] = len(contexts.note), len(contexts.tokens)
     np.save(folder / "patients.npy", count_patients(_save(contexts, folder), patient))
     facts = facts.append_column("note", pa.array(np.arange(len(held)))).append_column("holdout", pa.array(held))
     pq.write_table(facts, folder / "notes.parquet")

@@ -68,7 +68,8 @@ def identify(written: str, system: str | None = None) -> str | None:
     if system and system not in _SHAPES:
         return f"{system}:{code}"
     readings = {name: dotted for name in ([system] if system else _SHAPES) if (dotted := _dotted(code, name))}
-    if len(readings) == 2 and _in_icd10(readings[ICD10]):
+    # ICD-10-CM has retired some codes under V47, which older records still hold.
+    if len(readings) == 2 and (code.startswith("V47") or _in_icd10(readings[ICD10])):
         raise UserError(
             "some codes that start with E or V could be ICD-9 or ICD-10; name the column that says which "
             "(`columns.code_system`), or set `code_system` to icd9 or icd10"

@@ -11,6 +11,7 @@ from notevec.corpus.cleaner import Cleaner
 from notevec.corpus.language import stop_words
 from notevec.corpus.negation import find_negated
 from notevec.corpus.scan import Scan
+from notevec.corpus.sections import heading_sections
 from notevec.corpus.text import Text
 from notevec.corpus.tokens import TokenCorpus
 from notevec.corpus.words import drop_number, is_mask
@@ -61,11 +62,28 @@ class Sectioned:
         """For each sentence."""
         return np.array([name in sections for name in self.sections], np.bool_)[self.text.passage]
 
+    def unasserted(self) -> NDArray[np.bool_]:
+        """For each token: whether it is denied, or part of a heading, which tells of the writer alone."""
+        text, cleaner = self.text, self.cleaner
+        marks = (
+            find_negated(text, cleaner) if cleaner.settings.keeps_negations else np.zeros(len(text.tokens), np.bool_)
+        )
+        numbers: dict[str, int] = {}
+        folded = np.array([numbers.setdefault(word.lower(), len(numbers)) for word in text.words], np.int32)
+        filled = np.flatnonzero(np.diff(text.offsets))
+        firsts, headings = folded[text.tokens[text.offsets[filled]]], heading_sections(cleaner.settings.headings)
+        for words, section in zip(cleaner.clean(list(headings)), headings.values(), strict=True):
+            if words and section in self.sections and all(word in numbers for word in words):
+                own = filled[firsts == numbers[words[0]]]
+                is_long = text.offsets[own + 1] - text.offsets[own] >= len(words)
+                places = text.offsets[own[is_long & (text.passage[own] == self.sections.index(section))]]
+                places = places[:, None] + np.arange(len(words))
+                marks[places[(folded[text.tokens[places]] == [numbers[word] for word in words]).all(axis=1)]] = True
+        return marks
+
     def mentions(self) -> "Sectioned":
-        """Without what is denied, function words, numbers and masks. It reuses this text's tokens."""
-        text, settings = self.text, self.cleaner.settings
-        if settings.keeps_negations:
-            text = text.without(find_negated(text, self.cleaner))
+        """Without what is denied, headings, function words, numbers and masks. It reuses this text's tokens."""
+        text, settings = self.text.without(self.unasserted()), self.cleaner.settings
         if settings.mentions == "terms":
             listed = set(self.cleaner.joins[0].values())
             return replace(self, text=text.rewrite(lambda word: word if word in listed else None))

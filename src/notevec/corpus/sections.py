@@ -48,6 +48,17 @@ def section_names(own_headings: Mapping[str, Sequence[str]]) -> list[str]:
     return list(dict.fromkeys([*_HEADINGS, UNNAMED, *own_headings]))
 
 
+def heading_sections(own_headings: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """Each heading, with the section that it opens."""
+    spellings = {name: text.split(", ") for name, text in _HEADINGS.items()}
+    return {
+        _key(spelling.rstrip(":")): name
+        for headings in (spellings, own_headings)
+        for name, written in headings.items()
+        for spelling in written
+    }
+
+
 def split_sections(texts: pa.Array, own_headings: Mapping[str, Sequence[str]]) -> Passages:
     """A heading starts a line and ends with a colon or the line; with a colon it may also follow a sentence."""
     if pc.any(pc.starts_with(texts, SECTION_START)).as_py():  # from columns; a row of codes alone has no text
@@ -57,13 +68,7 @@ def split_sections(texts: pa.Array, own_headings: Mapping[str, Sequence[str]]) -
         names = pc.list_element(halves, 0).to_numpy(zero_copy_only=False)
         return Passages(pc.list_element(halves, 1), pc.list_parent_indices(passages).to_numpy(), names)
 
-    spellings = {name: text.split(", ") for name, text in _HEADINGS.items()}
-    sections = {
-        _key(spelling.rstrip(":")): name
-        for headings in (spellings, own_headings)
-        for name, written in headings.items()
-        for spelling in written
-    }
+    sections = heading_sections(own_headings)
     either = "|".join(" +".join(map(re.escape, key.split())) for key in sections)
     # Alone on a line and in lower case, the word is more likely the wrapped end of a sentence.
     capitals = "|".join(re.escape(key[0].upper()) + f"(?i:{re.escape(key[1:])})" for key in sections)

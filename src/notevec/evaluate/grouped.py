@@ -60,7 +60,8 @@ class Grouped:
             order = np.argsort(-scores[model, seed], kind="stable")
             ends = np.append(np.flatnonzero(np.diff(scores[model, seed][order])) + 1, len(order))
             values[:, model, seed] = _ranking(self.lots[order], is_case[order], ends, _lot_weights(), cases, others)
-        return {name: self.estimate(own, "share") for name, own in zip(RANKING_METRICS, values, strict=True)}
+        rarer = Grouped(self.patients[is_case == (is_case.mean() < 0.5)])  # which sets how much is known
+        return {name: rarer.estimate(own, "share") for name, own in zip(RANKING_METRICS, values, strict=True)}
 
     def _pairs(self, labels: sparse.csr_array) -> Floats:
         """How many pairs of different items share a label."""

@@ -68,6 +68,10 @@ def _draw_timeline(patient: str, events: pd.DataFrame, canvas: Canvas) -> Drawin
         )
     axes.set_yticks(list(rows.values()), list(rows))
     axes.set(ylim=(len(rows) - 0.5, -0.5), title=f"{events['corpus'].iloc[0]}: patient {patient}")
+    days, margin = pd.to_datetime(events["date"]), pd.Timedelta(days=10)
+    axes.set_xlim(
+        days.min() - margin - (days.max() - days.min()) / 30, days.max() + margin + (days.max() - days.min()) / 30
+    )
     locator = AutoDateLocator(minticks=3, maxticks=8)
     axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
     axes.grid(axis="y", ls=":")

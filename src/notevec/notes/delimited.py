@@ -12,7 +12,7 @@ from notevec.notes.table import NOTE_LIMIT, Rows, is_blank
 from notevec.notes.textfile import open_text
 
 Recognise = Callable[[Sequence[Any]], bool]
-HEADER_SEARCH = 50  # rows
+HEADER_SEARCH, _TITLE_ROWS = 50, 3  # rows
 
 
 def _parse(path: Path, encoding: str | None, delimiter: str, *, quoted: bool = True) -> Rows:
@@ -52,7 +52,10 @@ def _candidates(lines: list[str]) -> Iterator[list[tuple[list[str], str]]]:
 
 def read_delimited(path: Path, encoding: str | None, recognise: Recognise) -> Rows:
     """All rows, split by the delimiter that first gives a row that the caller recognises."""
-    splits = [split for line in _candidates(_first_lines(path, encoding)) for split in line]
+    lines = list(_candidates(_first_lines(path, encoding)))
+    # A title just above the header may be the bare name of a column, and any delimiter would fit that.
+    widest = [line[0] for line in lines[:_TITLE_ROWS] if len(line[0][0]) > 1]
+    splits = widest[:1] + [split for line in lines for split in line]
     fallback = (mark for row, mark in splits if len(row) > 1 and not is_blank(row))
     delimiter = next((mark for row, mark in splits if recognise(row)), None) or next(fallback, ",")
     quoted = True

@@ -14,14 +14,16 @@ from notevec.corpus.tokens import TokenCorpus
 from notevec.embedding.vectors import Embedding
 from notevec.errors import UserError
 from notevec.jit import inner, kernel
+from notevec.train.block import prefetch_row
 from notevec.train.cooccurrence import Cells
 from notevec.train.portable import random_bits
 from notevec.train.result import Trained, check_loss
+from notevec.train.simd import prefetch
 from notevec.train.windows import draw_alias, noise_table
 
 RIM = 1 - 1e-5  # no point is further out
 BURN_IN_SHARE = 0.1  # of the rate, while the points find their directions
-_LOSS_STRIDE = 16
+_LOSS_STRIDE, _BATCH, _LOOK_AHEAD = 16, 8192, 2
 _MOST_EDGES = 2_000_000  # drawn in an epoch from the co-occurrences
 
 
@@ -41,18 +43,29 @@ def _keep_inside(points: NDArray[np.float64], row: int) -> None:
 
 @kernel
 def sweep(
-    edges: NDArray[np.int32], starts: NDArray[np.int64], related: NDArray[np.int32], noise: NDArray[np.uint32],
-    points: NDArray[np.float64], negative: int, rate: float, state: np.uint64,
+    edges: NDArray[np.int32], starts: NDArray[np.int64], related: NDArray[np.int32], drawn: NDArray[np.int32],
+    points: NDArray[np.float64], rate: float,
 ) -> float:  # fmt: skip
-    """Riemannian descent on each edge in turn. `related[starts[u]:starts[u + 1]]` are never u's negatives."""
-    width, loss = points.shape[1] - 1, 0.0
+    """Riemannian descent on each edge in turn, against its `drawn` negatives. Return the sampled loss.
+
+    `related[starts[u]:starts[u + 1]]` are never u's negatives.
+    """
+    width, negative, loss = points.shape[1] - 1, drawn.shape[1], 0.0
     rivals, change = np.empty(negative + 1, np.int64), np.empty(width)
     squares, roots, weights = np.empty(negative + 1), np.empty(negative + 1), np.empty(negative + 1)
+    base, row_bytes = np.int64(points.ctypes.data), points.strides[0]
+    reach = row_bytes + 56  # a row may straddle cache lines
     for edge in range(len(edges)):
+        ahead = min(edge + _LOOK_AHEAD, len(edges) - 1)
+        prefetch_row(base + edges[ahead, 0] * row_bytes, reach)
+        prefetch(np.int64(starts.ctypes.data) + 8 * edges[min(ahead + _LOOK_AHEAD, len(edges) - 1), 0])
+        prefetch(np.int64(related.ctypes.data) + 4 * starts[edges[ahead, 0]])
+        for draw in range(negative):
+            prefetch_row(base + drawn[ahead, draw] * row_bytes, reach)
         source, count = np.int64(edges[edge, 0]), 1
         rivals[0] = edges[edge, 1]
         for draw in range(negative):
-            rival = draw_alias(noise, random_bits(state, edge * negative + draw))
+            rival = drawn[edge, draw]
             usable = rival != source and rival != rivals[0]
             for at in range(starts[source], starts[source + 1]):
                 usable &= related[at] != rival
@@ -83,7 +96,15 @@ def sweep(
         for axis in range(width):
             points[source, axis] -= change[axis]
         _keep_inside(points, source)
-    return loss / -(-len(edges) // _LOSS_STRIDE)
+    return loss
+
+
+@kernel
+def _draw(noise: NDArray[np.uint32], edges: int, negative: int, state: np.uint64) -> NDArray[np.int32]:
+    drawn = np.empty(edges * negative, np.int32)
+    for draw in range(len(drawn)):
+        drawn[draw] = draw_alias(noise, random_bits(state, draw))
+    return drawn.reshape(edges, negative)
 
 
 def fit(
@@ -108,8 +129,11 @@ def fit(
                 np.searchsorted(cumulative, (np.arange(draws) + rng.random()) / draws * cumulative[-1])
             )
         rate = settings.alpha * (BURN_IN_SHARE if epoch < 0 else 1 - epoch / settings.epochs)
-        state = rng.integers(2**64, dtype=np.uint64)
-        losses.append(sweep(edges[order], starts, related, noise, points, settings.negative, rate, state))
+        loss = 0.0
+        for batch in np.split(np.take(edges, order, axis=0), range(_BATCH, len(order), _BATCH)):
+            drawn = _draw(noise, len(batch), settings.negative, rng.integers(2**64, dtype=np.uint64))
+            loss += sweep(batch, starts, related, drawn, points, rate)
+        losses.append(loss / -(-len(order) // _LOSS_STRIDE))
         check_loss(losses)
     return Trained(Embedding(words, points[:, :-1].astype(np.float32), geometry="poincare"), losses)
 
