@@ -5,14 +5,18 @@ corpora:
   notes: {dataset: [mtsamples, aci-bench], public: true}
   literature: {dataset: screening-abstracts, public: true}
   general: {dataset: wikipedia, public: true}
+  mimic-codes: {dataset: mimic-iv-demo}
 grid:
-  - {method: word2vec}
+  - {method: word2vec, corpora: [notes, literature, general]}
   - {method: word2vec, architecture: [skipgram, cbow], window: [5, 20, 40], vector_size: [50, 100], corpora: notes}
   - {method: fasttext, architecture: [skipgram, cbow], corpora: notes}
-  - {method: [glove, ppmi-svd]}
+  - {method: [glove, ppmi-svd], corpora: [notes, literature, general]}
   - {method: random, corpora: notes}
   # gensim with its own defaults
   - {method: word2vec, engine: gensim, architecture: cbow, window: 5, epochs: 5, sample: 0.001, alpha: 0.025, corpora: notes}
+  - {method: poincare, edges: [cooccurrence, hierarchy]}
+  # A few thousand codes need many more passes than text does.
+  - {id: euclidean, method: word2vec, vector_size: [2, 10, 100], sample: 0, epochs: 50, corpora: mimic-codes}
 seeds: [1, 2, 3]
 benchmarks:
   - umnsrs-similarity
@@ -32,6 +36,12 @@ neighbours:
   pairs: [[aspirin, plavix], [kidney, renal], [asthma, fracture]]
   count: 6
   models: 2
+segments: {by_specialty: false, label: specialty, representation: [weighted, mean]}
+timelines: {}
+codes: {}
+phenotypes:
+  model: euclidean
+  diseases: {heart-failure: ["428", I50], diabetes: ["250", E11], kidney-disease: ["585", N18]}
 figures:
   dpi: 200
   maps:

@@ -198,7 +198,7 @@ def test_a_timeline_skips_what_is_denied_and_groups_follow_the_conditions(tmp_pa
         ["gout", "", "disease"],
     ]
     terms += [[term, "", "symptom"] for term in ("tophi", "chest pain", "nausea", "zzz")]
-    timelines = {"terms": write_csv(tmp_path / "t.csv", terms), "patients": "007 ".split(), "groups": 3}
+    timelines = {"terms": write_csv(tmp_path / "t.csv", terms), "patients": ["007"], "groups": 3}
     table = run_here(tmp_path, study_of(export(tmp_path / "n.csv", visits), timelines=timelines))
     events = read_table(tmp_path / "work/s/figures/timeline.csv")
     assert sorted(zip(events["date"].str[5:7], events["term"], strict=True)) == [

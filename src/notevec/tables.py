@@ -25,8 +25,9 @@ def _cell(value: Any) -> Any:
     return value
 
 
-def write_table(path: Path, table: pd.DataFrame, *, rounded: bool = True) -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+def write_table(path: Path, table: pd.DataFrame, *, rounded: bool = True, columns: list[str] | None = None) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe. `columns` chooses and orders them."""
+    table = table.reindex(columns=columns) if columns else table
     table = table.astype(dict.fromkeys(table.select_dtypes("float32"), float)).round(DECIMALS) if rounded else table
     cells = pd.DataFrame(
         {_cell(name): [_cell(value) for value in table[name].tolist()] for name in table}, dtype=object

@@ -72,10 +72,8 @@ def level_rows(distances: NDArray[np.float32], groups: NDArray[Any]) -> Iterator
     yield {"metric": "distance_ratio"} | bounds(codes.estimate(np.array([ratios]), "mean"))
     yield {"metric": "closer_within"} | bounds(codes.estimate(np.array([chances]), "share"))
 
-    rng, typical = (
-        np.random.default_rng(0),
-        np.mean([matrix / matrix.mean() for matrix in distances], axis=0, dtype=np.float64),
-    )
+    rng = np.random.default_rng(0)
+    typical = np.asarray(np.mean([matrix / matrix.mean() for matrix in distances], axis=0, dtype=np.float64))
     orders = (rng.permutation(len(groups)) for _ in range(SHUFFLES))
     within = np.array([typical[order[one], order[other]].sum() for order in orders])
     null = within / len(one) / ((np.triu(typical, 1).sum() - within) / ((~same).sum() / 2))
@@ -85,13 +83,17 @@ def level_rows(distances: NDArray[np.float32], groups: NDArray[Any]) -> Iterator
 
 def _midpoint(points: NDArray[Any]) -> NDArray[Any]:
     """Einstein's midpoint, taken on the hyperboloid."""
+    points = points.astype(np.float64)
     squared = (points**2).sum(axis=1, keepdims=True)
     space, time = (2 * points / (1 - squared)).sum(axis=0), ((1 + squared) / (1 - squared)).sum()
     return np.asarray(space / (time + np.sqrt(max(time**2 - space @ space, 0))))
 
 
-def _disc(embedding: Embedding, codes: Sequence[str], tree: Hierarchy) -> Iterator[Row]:
+def _disc(embedding: Embedding, codes: list[str], tree: Hierarchy, allowed: frozenset[str] | None) -> Iterator[Row]:
     """A group that the model has no point for stands at the midpoint of its codes."""
+    if allowed is not None:
+        codes = [code for code in codes if code in allowed]
+        tree = Hierarchy() if tree.is_own else tree  # the names in a user's own tree may be anything
     below, paths = defaultdict(list), {}
     for code in codes:
         path = tree.path(code)
@@ -99,20 +101,19 @@ def _disc(embedding: Embedding, codes: Sequence[str], tree: Hierarchy) -> Iterat
             below[node].append(embedding.index[code])
             paths[node] = path[: depth + 1]
     for node, path in paths.items():
-        rows = [embedding.index[node]] if node in embedding.index else below[node]
-        (x, y), top = (
-            _midpoint(embedding.vectors[rows].astype(np.float64)),
-            next(iter(tree.groups(node).values()), node),
-        )
-        parent = path[-2] if len(path) > 1 else ""
-        yield {
-            "word": node,
-            "parent": parent,
-            "group": tree.titles.get(top, top),
-            "is_code": node in codes,
-            "x": x,
-            "y": y,
-        }
+        x, y = _midpoint(embedding.vectors[[embedding.index[node]] if node in embedding.index else below[node]])
+        top, parent = next(iter(tree.groups(node).values()), "codes"), path[-2] if len(path) > 1 else ""
+        group = tree.titles.get(top, top)
+        yield {"word": node, "parent": parent, "group": group, "is_code": node in codes, "x": x, "y": y}
+
+
+def _system_rows(embeddings: list[Embedding], codes: list[str], tree: Hierarchy) -> Iterator[Row]:
+    points = [embedding.term_vectors([[code] for code in codes]) for embedding in embeddings]
+    distances = np.array([embeddings[0].distances(own, own) for own in points])
+    for level, groups in pd.DataFrame([tree.groups(code) for code in codes]).items():
+        own = np.flatnonzero(groups.notna())
+        rows = level_rows(distances[:, own[:, None], own], pd.factorize(groups[own])[0])
+        yield from (row | {"level": level, "n_used": len(own)} for row in rows)
 
 
 def score_codes(
@@ -128,47 +129,21 @@ def score_codes(
         raise UserError(
             "no code of the models has a place in a hierarchy; lower min_count, or give the corpus a `hierarchy` file"
         )
-    allowed, rows, disc = audience.allowed(), [], {}
-    for name, model in models.items():
-        facts = {"model": name, "label": labels[name], "circular": is_circular(model)}
+    rows: list[Row] = []
+    discs: dict[bool, list[Row]] = {}  # one that is not circular, and one that is
+    for name, model in sorted(models.items(), key=lambda item: (is_circular(item[1]), labels[item[0]])):
+        facts = {"corpus": audience.title, "model": name, "label": labels[name], "circular": is_circular(model)}
         if any(read_description(layout.model(name, seed))["status"] != "ok" for seed in seeds):
             rows.append(facts | {"metric": "distance_ratio", "status": "failed"})
             continue
         embeddings = [load_model(layout.model(name, seed)) for seed in seeds]
-        for system, every in sorted(systems.items()):
-            codes = every[:SCORED_CODES]
-            points = [embedding.term_vectors([[code] for code in codes]) for embedding in embeddings]
-            distances = np.array([embeddings[0].distances(own, own) for own in points])
-            for level, groups in pd.DataFrame([tree.groups(code) for code in codes]).items():
-                own = np.flatnonzero(groups.notna())
-                cells = facts | {"system": system, "level": level, "n_used": len(own)}
-                rows += [
-                    cells | row for row in level_rows(distances[:, own[:, None], own], pd.factorize(groups[own])[0])
-                ]
-        if embeddings[0].geometry == "poincare" and model.settings.vector_size == 2 and is_circular(model) not in disc:
-            shown = [
-                code for own in systems.values() for code in own[:DRAWN_CODES] if allowed is None or code in allowed
-            ]
-            # The groups of a user's own hierarchy are shown only if they may be.
-            nodes = (
-                node
-                for node in _disc(embeddings[0], shown, tree)
-                if not (tree.is_own and allowed is not None) or node["word"] in allowed
-            )
-            disc[is_circular(model)] = [
-                facts | node | ({"parent": "", "group": "codes"} if tree.is_own and allowed is not None else {})
-                for node in nodes
-            ]
-    table = (
-        pd.DataFrame(rows)
-        .assign(corpus=audience.title)
-        .reindex(columns=COLUMNS)
-        .sort_values(["circular", "label"], kind="stable")
-    )
-    write_table(layout.table("codes"), table)
-    write_table(
-        layout.figure("codes-ratio"),
-        table[table["metric"].str.startswith("distance_ratio") & (table["status"] == "ok")],
-    )
-    nodes = pd.DataFrame([node for _, own in sorted(disc.items()) for node in own]).assign(corpus=audience.title)
-    write_table(layout.figure("codes-disc"), nodes.reindex(columns=DISC_COLUMNS))
+        for system, codes in sorted(systems.items()):
+            rows += [facts | row | {"system": system} for row in _system_rows(embeddings, codes[:SCORED_CODES], tree)]
+        if embeddings[0].geometry == "poincare" and model.settings.vector_size == 2 and is_circular(model) not in discs:
+            drawn = [code for codes in systems.values() for code in codes[:DRAWN_CODES]]
+            discs[is_circular(model)] = [facts | node for node in _disc(embeddings[0], drawn, tree, audience.allowed())]
+    table, nodes = pd.DataFrame(rows), pd.DataFrame([node for own in discs.values() for node in own])
+    write_table(layout.table("codes"), table, columns=COLUMNS)
+    ratios = table[table["metric"].str.startswith("distance_ratio") & (table["status"] == "ok")]
+    write_table(layout.figure("codes-ratio"), ratios, columns=COLUMNS)
+    write_table(layout.figure("codes-disc"), nodes, columns=DISC_COLUMNS)

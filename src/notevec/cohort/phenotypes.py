@@ -18,7 +18,7 @@ from notevec.corpus.hierarchy import Hierarchy
 from notevec.corpus.mentions import Sectioned
 from notevec.documents.counts import count_words, presence
 from notevec.documents.vectoriser import Vectoriser
-from notevec.embedding.vectors import unit_rows
+from notevec.embedding.vectors import Embedding, unit_rows
 from notevec.errors import UserError
 from notevec.evaluate.choice import Audience, Choice
 from notevec.evaluate.estimates import combine
@@ -60,6 +60,14 @@ class Windows:
     patient: NDArray[np.int32]
     patients: int
     vectoriser: Vectoriser
+
+    @classmethod
+    def load(cls, folder: Path, records: Records, model: Embedding) -> "Windows":
+        text = Sectioned.load(folder).text
+        counts = presence(count_words(text, np.arange(len(text.note)), len(text.note)))
+        patient = records.units_of_sentences(text)
+        vectoriser = Vectoriser.fit("weighted", counts[~records.held_out[patient]], text.words, model)
+        return cls(text.words, counts, patient, len(records), vectoriser)
 
     def holders(self, concepts: Mask) -> Mask:
         return np.bincount(self.patient, self.counts @ concepts.astype(np.float32), self.patients) > 0
@@ -124,86 +132,70 @@ def _mean_average_precision(rows: list[Row]) -> Iterator[Row]:
         )
 
 
+def _concepts(name: str, is_seed: Mask, windows: Windows, model: Embedding, settings: Phenotypes) -> pd.DataFrame:
+    """The seed's codes and their neighbours, indexed by word number."""
+    directions = unit_rows(model.term_vectors([[word] for word in windows.words]))
+    seeds = np.flatnonzero(is_seed & ~np.isnan(directions[:, 0]))
+    if not len(seeds):
+        raise UserError(
+            f"phenotypes.diseases.{name}: the seed code is not in the model's vocabulary; check the code, give its "
+            "three-character category, or lower min_count"
+        )
+    cosines = directions @ unit_rows(windows.counts[:, seeds].sum(axis=0)[None] @ directions[seeds])[0]
+    table = pd.DataFrame({"phenotype": name, "word": windows.words, "similarity": cosines, "seed": is_seed})
+    near = table[~is_seed & (cosines >= settings.similarity)].nlargest(settings.max_concepts, "similarity")
+    return pd.concat([table.iloc[seeds], near])
+
+
+def _rank_patients(
+    name: str, disease: Phenotype, concepts: NDArray[np.int64], is_seed: Mask, windows: Windows, records: Records,
+    fewest: int,
+) -> tuple[pd.DataFrame, list[Row]]:  # fmt: skip
+    """Every patient with a score, and how well those scores find the cases."""
+    closeness, has_code = windows.closeness(concepts), windows.holders(is_seed)
+    is_case, known, unknown = _cases(name, disease, records) if disease.cases else (has_code, has_code | True, 0)
+    tested = known & records.held_out if records.held_out.any() else known
+    rows: list[Row] = []
+    if disease.cases:
+        rows += _score("all", {"phenotype": closeness, "has_code": has_code}, is_case, tested, fewest)
+        rows += _score("without_code", {"phenotype": closeness}, is_case, tested & ~has_code, fewest)
+    rows += _score("code_hidden", {"phenotype": windows.closeness(concepts, is_seed)}, is_case, tested, fewest)
+    counts = {"concepts": len(concepts), "listed_patients_not_found": unknown}
+    rows += [{"metric": metric, "value": value, "status": "ok"} for metric, value in counts.items()]
+    table = records.facts.select(["patient", "id", "holdout"]).take(records.first_rows).to_pandas()
+    cases = pd.Series(is_case).where(known & bool(disease.cases))
+    table = table.assign(phenotype=name, score=closeness, has_code=has_code, case=cases)
+    return table.sort_values("score", ascending=False, kind="stable"), [row | {"phenotype": name} for row in rows]
+
+
 def find_phenotypes(
     *, layout: Layout, settings: Phenotypes, audience: Audience, model: Choice, code_system: str | None
 ) -> None:
     folder, chosen = layout.corpus(audience.corpus), model.load(layout)
-    text, records, tree = Sectioned.load(folder).text, Records.load(folder, "patient"), Hierarchy.load(folder)
-    if records.column("patient").to_pylist() == [""] * len(records) and any(
-        isinstance(own.cases, str) for own in settings.diseases.values()
-    ):
-        raise UserError("a file of cases needs the corpus's patients; name their column under columns.patient")
-    counts, patient = (
-        presence(count_words(text, np.arange(len(text.note)), len(text.note))),
-        records.units_of_sentences(text),
-    )
-    vectoriser = Vectoriser.fit("weighted", counts[~records.held_out[patient]], text.words, chosen.embedding)
-    windows = Windows(text.words, counts, patient, len(records), vectoriser)
-    is_known, is_held_out = vectoriser.weights > 0, bool(records.held_out.any())
-    directions = unit_rows(np.nan_to_num(chosen.embedding.term_vectors([[word] for word in text.words])))
-
-    rows: list[Row] = []
-    concepts, ranked = [], []
+    records, tree = Records.load(folder, "patient"), Hierarchy.load(folder)
+    windows = Windows.load(folder, records, chosen.embedding)
+    rows, concepts, ranked = [], [], []
     for name, disease in settings.diseases.items():
-        is_seed = _seed_codes(name, disease, text.words, tree, code_system)
-        if not (is_seed & is_known).any():
-            raise UserError(
-                f"phenotypes.diseases.{name}: the seed code is not in the model's vocabulary; check the code, give its "
-                "three-character category, or lower min_count"
-            )
-        seeds = np.flatnonzero(is_seed & is_known)
-        cosines = directions @ unit_rows(counts[:, seeds].sum(axis=0)[None] @ directions[seeds])[0]
-        near = np.flatnonzero(is_known & ~is_seed & (cosines >= settings.similarity))
-        members = np.append(seeds, near[np.argsort(-cosines[near], kind="stable")][: settings.max_concepts])
-        concepts += [
-            (name, text.words[word], tree.titles.get(text.words[word], ""), cosines[word], is_seed[word])
-            for word in members
-        ]
-
-        closeness, has_code = windows.closeness(members), windows.holders(is_seed)
-        is_case, known, unknown = _cases(name, disease, records) if disease.cases else (has_code, has_code | True, 0)
-        tested, own = known & (records.held_out if is_held_out else True), []
-        if disease.cases:
-            own += _score("all", {"phenotype": closeness, "has_code": has_code}, is_case, tested, audience.min_patients)
-            own += _score("without_code", {"phenotype": closeness}, is_case, tested & ~has_code, audience.min_patients)
-        own += _score(
-            "code_hidden", {"phenotype": windows.closeness(members, is_seed)}, is_case, tested, audience.min_patients
-        )
-        own += [
-            {"subset": "", "ranker": "", "metric": metric, "value": value, "status": "ok"}
-            for metric, value in (("concepts", len(members)), ("listed_patients_not_found", unknown))
-        ]
-        rows += [row | {"phenotype": name} for row in own]
-        table = pd.DataFrame(
-            {
-                "phenotype": name,
-                "patient": records.column("patient").to_pylist(),
-                "id": records.column("id").to_pylist(),
-                "score": closeness,
-            }
-        )
-        table = table.assign(
-            has_code=has_code, case=pd.Series(is_case).where(known & bool(disease.cases)), holdout=records.held_out
-        )
-        ranked.append(table.sort_values("score", ascending=False, kind="stable"))
+        is_seed = _seed_codes(name, disease, windows.words, tree, code_system)
+        concepts.append(_concepts(name, is_seed, windows, chosen.embedding, settings))
+        members = concepts[-1].index.to_numpy()
+        patients, scores = _rank_patients(name, disease, members, is_seed, windows, records, audience.min_patients)
+        ranked.append(patients)
+        rows += scores
 
     facts = {"corpus": audience.title, "model": chosen.name, "label": chosen.label}
-    scores = pd.DataFrame([*rows, *_mean_average_precision(rows)]).assign(
-        **facts, evaluation="holdout" if is_held_out else "transductive"
-    )
-    write_table(layout.table("phenotypes"), scores.reindex(columns=COLUMNS))
+    table = pd.DataFrame([*rows, *_mean_average_precision(rows)]).assign(**facts)
+    table["evaluation"] = "holdout" if records.held_out.any() else "transductive"
+    write_table(layout.table("phenotypes"), table, columns=COLUMNS)
     write_table(layout.table("phenotype-patients", shared=False), pd.concat(ranked))
-    table, lookup = (
-        pd.DataFrame(concepts, columns=["phenotype", "word", "title", "similarity", "seed"]),
-        Lookup(chosen.embedding, audience.allowed()),
-    )
+
+    table, lookup = pd.concat(concepts), Lookup(chosen.embedding, audience.allowed())
+    table["title"] = table["word"].map(tree.titles)
     write_table(layout.table("phenotype-concepts", shared=False), table)
     table = table[[lookup.may_show([word]) for word in table["word"]]]
     write_table(layout.table("phenotype-concepts"), table)
-    marked = table.rename(columns={"phenotype": "group", "seed": "marked"}).sort_values(
+    table = table.assign(group=table["phenotype"], marked=table["seed"]).sort_values(
         "marked", ascending=False, kind="stable"
     )
-    write_table(
-        layout.figure("phenotypes-map"),
-        chosen_words_map(lookup, marked, MAPPED, settings.projection, "the phenotype", facts),
-    )
+    points = chosen_words_map(lookup, table, MAPPED, settings.projection, "the phenotype", facts)
+    write_table(layout.figure("phenotypes-map"), points)

@@ -38,10 +38,9 @@ def project_visits(own: Segmented, scorer: SegmentScorer) -> pd.DataFrame:
     for (colouring, known), labels in zip(names.items(), (scorer.diagnoses, scorer.doctors), strict=True):
         groups[colouring] = np.array([*known, ""])[labels.of(rows).first()]
     cells: dict[str, Any] = {"x": points[:, 0], "y": points[:, 1], "owner": scorer.records.owners(rows)} | measures
-    return pd.concat(
-        pd.DataFrame(cells).assign(specialty=own.specialty, colouring=colouring, group=group)[group != ""]
-        for colouring, group in groups.items()
-    )
+    table = pd.DataFrame(cells).assign(specialty=own.specialty)
+    table = pd.concat([table.assign(colouring=colouring, group=group) for colouring, group in groups.items()])
+    return table[table["group"] != ""]
 
 
 def _binned(points: pd.DataFrame, fewest: int) -> Iterator[dict[str, Any]]:
@@ -89,7 +88,7 @@ def correspondence(own: Segmented, scorer: SegmentScorer, fewest: int) -> pd.Dat
 def write_maps(layout: Layout, points: list[pd.DataFrame], axes: list[pd.DataFrame], audience: Audience) -> None:
     def write(name: str, tables: list[pd.DataFrame], columns: list[str], *, shared: bool = True) -> None:
         table = pd.concat([own for own in tables if len(own)] or [pd.DataFrame()]).assign(corpus=audience.title)
-        write_table(layout.figure(name, shared=shared), table.reindex(columns=columns))
+        write_table(layout.figure(name, shared=shared), table, columns=columns)
 
     write("segments-map", points, MAP_COLUMNS, shared=not audience.shareable)
     if audience.shareable:

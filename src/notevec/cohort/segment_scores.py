@@ -42,7 +42,6 @@ class Segmented:
     centres: NDArray[np.float32]
     held: Numbers  # held-out visits
     held_clusters: Numbers
-    is_described: bool
 
     def row(self, metric: str, estimate: Estimate | None = None, **cells: Any) -> Row:
         names = {"specialty": self.specialty, "representation": self.representation, "method": self.method}

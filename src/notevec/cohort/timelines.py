@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from notevec.cohort import clustering
 from notevec.cohort.patient_lists import read_patients
@@ -31,6 +33,7 @@ from notevec.layout import Layout
 from notevec.tables import write_table
 
 ASSOCIATES, DRAWN = 5, 22
+_GROUP_COLUMNS = ["cluster", "term", "category", "similarity", "mentions"]
 _SHORT_NAME = re.compile(r"([a-z][a-z\d-]{3,}(?: [a-z\d-]+){0,3}?)(?:, unspecified.*| nos)?")
 _VAGUE = re.compile(r"\b(other|unspecified|specified|with|without|due|in|not|and|or|nec)\b")
 _MARK = "\0"  # before a concept's name, so that no word of the notes is taken for it
@@ -95,103 +98,89 @@ def _timelines(patients: Sequence[str], concepts: Text, notes: Path, original: P
     return table
 
 
-def _associations(terms: pd.DataFrame, cosines: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each term's nearest of another category, or of any if there is one; and the commonest terms as a grid."""
-    category, names = terms["category"].to_numpy(), terms["term"].to_numpy()
-    is_other = category[:, None] != category if len(set(category)) > 1 else ~np.eye(len(terms), dtype=np.bool_)
-    own = cosines[np.ix_(terms.index, terms.index)]
-    nearest = np.argsort(np.where(is_other, -own, np.inf), axis=1, kind="stable")[:, :ASSOCIATES]
-    pairs = [
-        (names[row], category[row], names[to], own[row, to])
-        for row, tos in enumerate(nearest)
-        for to in tos
-        if is_other[row, to]
-    ]
-    is_first = category == min(category, default="")
+def _associations(terms: pd.DataFrame, vectors: NDArray[np.float32]) -> Iterator[tuple[str, str, str, float]]:
+    """Each term's nearest of another category, or of any if there is only one."""
+    names, vectors = terms["term"].tolist(), vectors[terms.index]
+    kinds = pd.factorize(terms["category" if terms["category"].nunique() > 1 else "term"])[0]
+    for row, category in enumerate(terms["category"]):
+        cosines, others = vectors @ vectors[row], np.flatnonzero(kinds != kinds[row])
+        for other in others[np.argsort(-cosines[others], kind="stable")[:ASSOCIATES]]:
+            yield names[row], category, names[other], float(cosines[other])
+
+
+def _grid(terms: pd.DataFrame, vectors: NDArray[np.float32]) -> pd.DataFrame:
+    """The commonest terms of the first category against those of the others."""
+    is_first = terms["category"] == min(terms["category"], default="")
     rows, columns = (
         terms[side].nlargest(DRAWN, "mentions").sort_values("cluster", kind="stable")
-        for side in (is_first, ~is_first | is_first.all())
+        for side in (is_first, ~is_first | bool(is_first.all()))
     )
-    grid = [
-        (one, other, cosines[row, column])
-        for row, one in rows["term"].items()
-        for column, other in columns["term"].items()
-    ]
-    return pd.DataFrame(pairs, columns=["term", "category", "neighbour", "similarity"]), pd.DataFrame(
-        grid, columns=["term", "neighbour", "similarity"]
+    grid = pd.DataFrame(list(product(rows["term"], columns["term"])), columns=["term", "neighbour"])
+    return grid.assign(similarity=(vectors[rows.index] @ vectors[columns.index].T).ravel())
+
+
+def _spellings(entries: list[Entry], folder: Path) -> pd.DataFrame:
+    """Each concept's name and category with every way to write it, its own name first."""
+    own, others = (
+        clean_terms(texts, folder) for texts in ([e.concept or e.term for e in entries], [e.term for e in entries])
     )
+    names = [" ".join(words).replace(PHRASE_JOINER, " ") for words in own]
+    table = pd.DataFrame(
+        {"term": 2 * names, "category": 2 * [entry.category for entry in entries], "words": own + others}
+    )
+    return table[(table["term"] != "") & table["words"].map(bool)]
+
+
+def _mentioned(concepts: Text, records: Records) -> pd.DataFrame:
+    notes = count_words(concepts, records.units_of_sentences(concepts), len(records))
+    patients = presence(membership(records.owners(np.arange(len(records)))) @ notes).sum(axis=0)
+    table = pd.DataFrame({"term": concepts.words, "mentions": concepts.counts(), "patients": patients})
+    return table[table["mentions"] > 0]
 
 
 def group_concepts(*, layout: Layout, settings: Timelines, audience: Audience, model: Choice, notes: Path) -> None:
     folder, chosen = layout.corpus(audience.corpus), model.load(layout)
-    text, records = Sectioned.load(folder), Records.load(folder, "note")
-    entries = _entries(settings.terms, text.cleaner)
-    spelled = clean_terms([name for entry in entries for name in (entry.term, entry.concept or entry.term)], folder)
-    names = [" ".join(concept).replace(PHRASE_JOINER, " ") for concept in spelled[1::2]]
-    phrases = {" ".join(term): _MARK + name for term, name in zip(spelled[::2], names, strict=True) if term and name}
-    concepts, denied = _mentions(text, phrases)
-
-    # A concept's vector is that of its name or, if the notes only use its synonyms, of the first of those.
-    lookup = Lookup(chosen.embedding, None)
-    table = pd.DataFrame(
-        {"term": np.repeat(names, 2), "category": np.repeat([entry.category for entry in entries], 2), "words": spelled}
+    text, lookup = Sectioned.load(folder), Lookup(chosen.embedding, None)
+    spellings = _spellings(_entries(settings.terms, text.cleaner), folder)
+    concepts, denied = _mentions(
+        text, dict(zip(spellings["words"].map(" ".join), _MARK + spellings["term"], strict=True))
     )
-    table = table[table["term"].isin(concepts.words)].sort_index(key=lambda rows: rows % 2 == 0, kind="stable")
-    table = (
-        table[~np.isnan(lookup.vectors(table["words"].tolist())[:, 0])]
-        .drop_duplicates("term")
-        .sort_values("term", ignore_index=True)
-    )
-    by_patient = membership(records.owners(np.arange(len(records)))) @ count_words(
-        concepts, records.units_of_sentences(concepts), len(records)
-    )
-    sizes = pd.DataFrame(
-        {
-            "term": concepts.words,
-            "mentions": concepts.counts(),
-            "patients": presence(by_patient).sum(axis=0).astype(int),
-        }
-    )
-    table = table.merge(sizes[sizes["mentions"] > 0], on="term")
+    mentioned = _mentioned(concepts, Records.load(folder, "note"))
+    table = mentioned.merge(spellings, on="term")
+    table = table[~np.isnan(lookup.vectors(table["words"].tolist())[:, 0])].drop_duplicates("term", ignore_index=True)
     if len(table) < 4:
         raise UserError(
             f"only {len(table)} of the terms are in the notes and the model; list others under timelines.terms"
         )
-    vectors = unit_rows(lookup.vectors(table["words"].tolist()))
+    vectors = lookup.vectors(table["words"].tolist())
     groups, centres = clustering.cluster("kmeans", vectors, min(settings.groups, len(table) // 2))
     table["cluster"], table["similarity"] = groups + 1, (vectors * unit_rows(centres)[groups]).sum(axis=1).round(6)
     table = table.sort_values(["cluster", "similarity"], ascending=[True, False], kind="stable")
 
-    sharing = Lookup(chosen.embedding, audience.allowed())
-    is_shared = table["term"].str.split().map(sharing.may_show) & (table["patients"] >= audience.min_patients)
-    for shared, own in ((True, table[is_shared]), (False, table)):
-        write_table(
-            layout.table("concept-groups", shared=shared),
-            own[["cluster", "term", "category", "similarity", "mentions"]],
-        )
-        pairs, grid = _associations(own, vectors @ vectors.T)
+    facts, may_show = (
+        {"corpus": audience.title, "label": chosen.label},
+        Lookup(chosen.embedding, audience.allowed()).may_show,
+    )
+    public = table[table["term"].str.split().map(may_show) & (table["patients"] >= audience.min_patients)]
+    for shared, own in ((True, public), (False, table)):
+        write_table(layout.table("concept-groups", shared=shared), own, columns=_GROUP_COLUMNS)
+        pairs = pd.DataFrame(_associations(own, vectors), columns=["term", "category", "neighbour", "similarity"])
         write_table(layout.table("associations", shared=shared), pairs)
-        if shared:
-            write_table(layout.figure("timelines-associations"), grid.assign(corpus=audience.title, label=chosen.label))
+    write_table(layout.figure("timelines-associations"), _grid(public, vectors).assign(**facts))
 
-    patients = list(
-        read_patients(Path(settings.patients).expanduser())
-        if isinstance(settings.patients, str)
-        else dict.fromkeys(settings.patients)
-    )
+    named = settings.patients
+    patients = list(read_patients(Path(named).expanduser()) if isinstance(named, str) else dict.fromkeys(named))
     events = _timelines(patients, concepts, notes, folder / "original.npy")
-    events = events.merge(table[["term", "category", "cluster"]], "left", "term").sort_values(
-        ["number", "date", "cluster", "term"]
-    )
-    write_table(layout.figure("timeline", shared=False), events.assign(corpus=audience.title))
+    events = events.merge(table[["term", "category", "cluster"]], "left", "term").assign(corpus=audience.title)
+    write_table(layout.figure("timeline", shared=False), events.sort_values(["number", "date", "cluster", "term"]))
     measures = {
         "terms": len(table),
-        "terms_without_a_vector": int((sizes["mentions"] > 0).sum()) - len(table),
+        "terms_without_a_vector": len(mentioned) - len(table),
         "groups": len(centres),
         "silhouette": clustering.silhouette(vectors, groups),
         "mentions": len(concepts.tokens),
         "negated_mentions": denied,
         "timelines": len(patients),
     }
-    summary = pd.DataFrame({"metric": list(measures), "value": list(measures.values())})
-    write_table(layout.table("timelines"), summary.assign(corpus=audience.title, model=chosen.name, label=chosen.label))
+    summary = pd.DataFrame(measures.items(), columns=["metric", "value"])
+    write_table(layout.table("timelines"), summary.assign(**facts, model=chosen.name))

@@ -62,7 +62,7 @@ def _days(facts: pa.Table, width: int) -> NDArray[np.int64]:
     """An undated visit gets a day of its own, out of reach of every other."""
     visits = pc.rank(facts["visit"], tiebreaker="dense").to_numpy().astype(np.int64)
     dates = facts["date"].to_numpy().astype("datetime64[D]")
-    return np.where(np.isnat(dates), _UNDATED + 2 * width * visits, dates.astype(np.int64))
+    return np.asarray(np.where(np.isnat(dates), _UNDATED + 2 * width * visits, dates.astype(np.int64)))
 
 
 def _contexts(events: Text, person: NDArray[np.int64], day: NDArray[np.int64], settings: Corpus) -> Text:

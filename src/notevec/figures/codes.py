@@ -40,7 +40,7 @@ def draw_ratios(data: pd.DataFrame, canvas: Canvas) -> Drawing:
                 label="found, with 95% interval",
             )
             axes.axvline(1, color=MUTED, ls=":", lw=0.6)
-            axes.set_title(canvas.wrap(f"{system} {level}", 0.5 / len(levels)) + ("" if len(own) else ": none"))
+            axes.set_title(canvas.wrap(f"{system!s} {level}", 0.5 / len(levels)) + ("" if len(own) else ": none"))
             axes.set_yticks(range(len(labels)), [canvas.wrap(label, 0.45) for label in labels], linespacing=0.8)
             axes.set_ylim(len(labels) - 0.4, -0.6)
             axes.tick_params(axis="y", length=0)
@@ -110,7 +110,8 @@ def draw_disc(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     return Drawing(
         figure,
         f"The codes of {data['corpus'].iloc[0]} in the Poincaré disc (first seed), by chapter. The disc is the model "
-        "itself, so nothing is distorted, but distances grow without bound towards the rim. Lines are the tree's edges; "
+        "itself, so nothing is distorted, but distances grow without bound towards the rim. Lines are the tree's "
+        "edges; "
         "a group that the model has no point for stands at the midpoint of its codes."
         + f" * The model {_CIRCULAR}."
         * bool(data["circular"].any()),

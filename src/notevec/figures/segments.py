@@ -73,7 +73,8 @@ def draw_visits(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     )
     return Drawing(
         figure,
-        f"t-SNE of a random sample of each specialty's visits. {marks} Doctors have pseudonyms. Where their panel shows the same pattern as the clusters', the clusters follow writing style.",
+        f"t-SNE of a random sample of each specialty's visits. {marks} Doctors have pseudonyms. Where their panel "
+        "shows the same pattern as the clusters', the clusters follow writing style.",
     )
 
 
@@ -118,5 +119,7 @@ def draw_correspondence(data: pd.DataFrame, canvas: Canvas) -> Drawing:
         )
     return Drawing(
         figure,
-        f"Correspondence analysis of the clusters of {data['corpus'].iloc[0]} against each visit's first code, by its three-character category. A cluster and a code that lie in one direction from the origin go together. What the two axes leave of the inertia is the distortion.",
+        f"Correspondence analysis of the clusters of {data['corpus'].iloc[0]} against each visit's first code, by its "
+        "three-character category. A cluster and a code that lie in one direction from the origin go together. What "
+        "the two axes leave of the inertia is the distortion.",
     )

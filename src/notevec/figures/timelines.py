@@ -64,16 +64,19 @@ def _draw_timeline(patient: str, events: pd.DataFrame, canvas: Canvas) -> Drawin
             own["term"].map(rows),
             MARKERS[number % 9],
             color=canvas.colour(number),
-            label=f" {category or 'term'}",
+            label=f" {category or 'term'!s}",
         )
     axes.set_yticks(list(rows.values()), list(rows))
     axes.set(ylim=(len(rows) - 0.5, -0.5), title=f"{events['corpus'].iloc[0]}: patient {patient}")
     days, margin = pd.to_datetime(events["date"]), pd.Timedelta(days=10)
-    axes.set_xlim(
-        days.min() - margin - (days.max() - days.min()) / 30, days.max() + margin + (days.max() - days.min()) / 30
+    axes.set(
+        xlim=(
+            days.min() - margin - (days.max() - days.min()) / 30,
+            days.max() + margin + (days.max() - days.min()) / 30,
+        )
     )
-    locator = AutoDateLocator(minticks=3, maxticks=8)
-    axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
+    locator = AutoDateLocator(minticks=3, maxticks=8)  # type: ignore[no-untyped-call]
+    axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
     axes.grid(axis="y", ls=":")
     figure.legend(loc="outside lower right", ncols=4)
     notes = [

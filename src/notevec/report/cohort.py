@@ -42,7 +42,8 @@ def _segment_findings(scores: pd.DataFrame) -> Iterator[str]:
     ]
     for method, rows in by_style.groupby("method", sort=False):
         names = [name for name in rows["specialty"] if name != "all"] or ["the whole corpus"]
-        yield f"With {_NAMES.get(str(method), method)}, clusters follow the doctor more than the diagnosis in {listing(names)}."
+        name = _NAMES.get(str(method), f"{method!s} clustering")
+        yield f"With {name}, clusters follow the doctor more than the diagnosis in {listing(names)}."
     if skipped := [
         f"{value:,.0f} {_SKIPS[name]}" for name, value in measures(overall).items() if name in _SKIPS and value
     ]:
@@ -114,7 +115,8 @@ def timelines(tables: StudyTables) -> Part:
     return Part(
         "Concept groups",
         [
-            f"In {summary['corpus'].iloc[0]}, {found['terms']:,.0f} terms fall into {found['groups']:.0f} groups. They have "
+            f"In {summary['corpus'].iloc[0]}, {found['terms']:,.0f} terms fall into {found['groups']:.0f} groups. "
+            "They have "
             f"{found['mentions']:,.0f} mentions, besides {found['negated_mentions']:,.0f} that are denied."
             + " The patients' timelines are in the work folder."
             * bool(found["timelines"])
@@ -123,7 +125,8 @@ def timelines(tables: StudyTables) -> Part:
         f"Terms were grouped by k-means on their directions in {summary['label'].iloc[0]}, after Shah et al. Denied "
         "mentions were found by cues, after NegEx (Chapman et al. 2001).",
         [
-            "Chapman et al. (2001). A simple algorithm for identifying negated findings and diseases in discharge summaries."
+            "Chapman et al. (2001). A simple algorithm for identifying negated findings and diseases in discharge "
+            "summaries."
         ],
     )
 
@@ -147,8 +150,10 @@ def codes(tables: StudyTables) -> Part:
     for system, part in fair.groupby("system", sort=False):
         best = part[part["level"] == part["level"].iloc[0]].nlargest(1, "value")
         findings.append(
-            f"Among the {system!s} codes of {best['corpus'].iloc[0]}, two of one {best['level'].iloc[0]} are closer than two "
-            f"others with a chance of {cell(best, 'closer_within')} in the best model, {best['label'].iloc[0]}; 0.5 is none."
+            f"Among the {system!s} codes of {best['corpus'].iloc[0]}, two of one {best['level'].iloc[0]} are closer "
+            "than two "
+            f"others with a chance of {cell(best, 'closer_within')} in the best model, {best['label'].iloc[0]}; 0.5 "
+            "is none."
         )
     return Part(
         "Code embeddings",
@@ -160,10 +165,13 @@ def codes(tables: StudyTables) -> Part:
                 rows,
             )
         ],
-        "Code embeddings were scored at each level of the hierarchy by the mean distance within groups over that outside "
-        "them, after Beaulieu-Jones et al. (2019) but without a code's distance to itself, and against shuffled groups.",
+        "Code embeddings were scored at each level of the hierarchy by the mean distance within groups over that "
+        "outside "
+        "them, after Beaulieu-Jones et al. (2019) but without a code's distance to itself, and against shuffled "
+        "groups.",
         [
-            "Beaulieu-Jones, Kohane and Beam (2019). Learning contextual hierarchical structure of medical concepts with Poincaré embeddings to clarify phenotypes."
+            "Beaulieu-Jones, Kohane and Beam (2019). Learning contextual hierarchical structure of medical concepts "
+            "with Poincaré embeddings to clarify phenotypes."
         ],
     )
 
@@ -205,9 +213,11 @@ def phenotypes(tables: StudyTables) -> Part:
                 ],
             ),
         ],
-        f"A phenotype was a seed code with its neighbours in {first['label']}. Each patient was ranked by the window of "
+        f"A phenotype was a seed code with its neighbours in {first['label']}. Each patient was ranked by the window "
+        "of "
         "their record that lay nearest to it, after De Freitas et al. (2021).",
         [
-            "De Freitas et al. (2021). Phe2vec: automated disease phenotyping based on unsupervised embeddings from electronic health records."
+            "De Freitas et al. (2021). Phe2vec: automated disease phenotyping based on unsupervised embeddings from "
+            "electronic health records."
         ],
     )

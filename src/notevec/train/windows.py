@@ -20,7 +20,7 @@ def keep_thresholds(counts: NDArray[np.int64], words: int, sample: float) -> NDA
     return thresholds
 
 
-def noise_table(counts: NDArray[np.int64], exponent: float) -> NDArray[np.uint32]:
+def noise_table(counts: NDArray[np.number], exponent: float) -> NDArray[np.uint32]:
     """Walker's alias table for drawing words in proportion to count**exponent."""
     return _alias_table(portable.power(counts, exponent))
 
