@@ -215,6 +215,14 @@ def test_a_timeline_skips_what_is_denied_and_groups_follow_the_conditions(tmp_pa
     assert (nearest["gout"], nearest["asthma"]) == ("tophi", "wheeze")
 
 
+def test_without_a_list_the_terms_are_icds_diseases_and_symptoms(tmp_path):
+    table = run_here(
+        tmp_path, study_of(export(tmp_path / "n.csv", generate_visits(visits=300, seed=1)), timelines=None)
+    )
+    category = table("concept-groups").set_index("term")["category"]
+    assert (category["heart failure"], category["chest pain"]) == ("disease", "symptom")
+
+
 BARE = {"columns": {"codes": "codes"}}
 
 

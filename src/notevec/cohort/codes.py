@@ -103,7 +103,7 @@ def _disc(embedding: Embedding, codes: list[str], tree: Hierarchy, allowed: froz
     for node, path in paths.items():
         x, y = _midpoint(embedding.vectors[[embedding.index[node]] if node in embedding.index else below[node]])
         top, parent = next(iter(tree.groups(node).values()), "codes"), path[-2] if len(path) > 1 else ""
-        group = tree.titles.get(top, top)
+        group = f"{top.partition(':')[0]}: {tree.titles[top]}" if top in tree.titles else top
         yield {"word": node, "parent": parent, "group": group, "is_code": node in codes, "x": x, "y": y}
 
 

@@ -29,7 +29,7 @@ from notevec.evaluate.wordmap import chosen_words_map
 from notevec.layout import Layout
 from notevec.tables import write_table
 
-FEWEST_CASES, MAPPED = 5, 300
+FEWEST_CASES, MAPPED, SHUFFLES = 5, 300, 10
 COLUMNS = [
     "corpus",
     "phenotype",
@@ -114,13 +114,12 @@ def _score(subset: str, rankers: dict[str, NDArray[Any]], is_case: Mask, tested:
     if min(truth.sum(), (~truth).sum()) < max(FEWEST_CASES, fewest):
         yield {"subset": subset, "ranker": "phenotype", "metric": "auc_roc", "status": "too_few_cases"}
         return
-    scores = {name: own[tested].astype(np.float64) for name, own in rankers.items()}
-    scores["shuffled"] = np.random.default_rng(0).permutation(scores["phenotype"])
-    estimates = Grouped(np.flatnonzero(tested)).ranking(np.array(list(scores.values()))[:, None], truth)
-    for at, ranker in enumerate(scores):
-        for metric, estimate in estimates.items():
+    scores, rng = {name: [own[tested]] for name, own in rankers.items()}, np.random.default_rng(0)
+    scores["shuffled"] = [rng.permutation(scores["phenotype"][0]) for _ in range(SHUFFLES)]
+    for ranker, own in scores.items():
+        for metric, estimate in Grouped(np.flatnonzero(tested)).ranking(np.array([own], np.float64), truth).items():
             cells = {"subset": subset, "ranker": ranker, "metric": metric, "n_cases": truth.sum(), "n_used": len(truth)}
-            yield cells | bounds(estimate, at) | {"estimate": estimate.of_model(at)}
+            yield cells | bounds(estimate) | {"estimate": estimate}
 
 
 def _mean_average_precision(rows: list[Row]) -> Iterator[Row]:

@@ -93,7 +93,10 @@ def _timelines(patients: Sequence[str], concepts: Text, notes: Path, original: P
         int(facts["note"].max()) + 1 if len(facts) else 0,
     ).nonzero()
     found = facts.merge(pd.DataFrame({"note": note, "term": np.array(concepts.words, object)[word]}), "left", "note")
-    found["number"], found["date"] = found["patient"].map(patients.index) + 1, found["date"].dt.strftime("%Y-%m-%d")
+    found["number"], found["date"] = (
+        [patients.index(patient) + 1 for patient in found["patient"]],
+        found["date"].dt.strftime("%Y-%m-%d"),
+    )
     table: pd.DataFrame = found.drop(columns="note").drop_duplicates()
     return table
 

@@ -21,7 +21,7 @@ class Chosen(NamedTuple):
 
 @dataclass(frozen=True)
 class Choice:
-    """Of these models, by name with their labels, the one that stands highest in the leaderboard."""
+    """Of these models, by name with their labels, the one that ranks highest, or else the first."""
 
     candidates: dict[str, str]
     seed: int
@@ -33,7 +33,8 @@ class Choice:
 
         names: Sequence[str] = list(self.candidates)
         if len(names) > 1:
-            names = [name for name in read_table(layout.table("leaderboard"))["model"] if name in self.candidates]
+            ranked = read_table(layout.table("leaderboard")).dropna(subset="rank")["model"]
+            names = [name for name in [*ranked, *names] if name in self.candidates]
         for name in names:
             if read_description(layout.model(name, self.seed))["status"] == "ok":
                 return Chosen(name, self.candidates[name], load_model(layout.model(name, self.seed)))

@@ -68,8 +68,9 @@ def draw_disc(data: pd.DataFrame, canvas: Canvas) -> Drawing:
         return canvas.notice("No disc: it takes `method: poincare` in 2 dimensions, and codes that may be shared.")
     models, groups = (
         dict(list(data.groupby("label", sort=False))),
-        list(data["group"].value_counts(sort=False).sort_values(ascending=False, kind="stable").index[:24]),
+        list(data["group"].value_counts(sort=False).sort_values(ascending=False, kind="stable").index),
     )
+    groups.sort(key=lambda group: group.partition(":")[0])
     columns = max(1, canvas.characters // 55)
     across = min(len(models), columns)
     figure, panels = canvas.panels(
@@ -82,11 +83,11 @@ def draw_disc(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     for axes, (label, nodes) in zip(panels, models.items(), strict=True):
         places, children = nodes.set_index("word")[["x", "y"]], nodes[nodes["parent"] != ""]
         lines = _geodesics(children[["x", "y"]].to_numpy(), places.loc[children["parent"]].to_numpy())
-        colours = [canvas.colour(groups.index(group)) if group in groups else MUTED for group in children["group"]]
+        colours = [canvas.colour(groups.index(group)) for group in children["group"]]
         axes.add_collection(LineCollection(list(lines), colors=colours, linewidths=0.25, alpha=0.45))
         axes.add_patch(Circle((0, 0), 1, fill=False, lw=0.5, color=MUTED))
         for group, own in nodes[nodes["is_code"]].groupby("group"):
-            look = canvas.look(groups.index(group)) if group in groups else {"color": MUTED, "marker": "."}
+            look = canvas.look(groups.index(group))
             handles[group] = axes.plot(own["x"], own["y"], ls="", ms=2.8, mew=0, **look)[0]
         axes.set(
             aspect=1,

@@ -48,6 +48,7 @@ class _Section:
     def choice(self, named: str | None) -> Choice:
         plan = self.plan
         names, labels = plan.study.models_named(named, self.corpus, self.name), model_labels(plan.models)
+        names.sort(key=lambda name: -plan.models[name].settings.vector_size)
         self.inputs += [plan.layout.model(name, plan.seeds[0]) / "vectors.npy" for name in names]
         self.inputs += [plan.layout.table("leaderboard")] * (len(names) > 1)
         return Choice({name: labels[name] for name in names}, plan.seeds[0])
