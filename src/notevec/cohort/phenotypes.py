@@ -23,10 +23,10 @@ from notevec.errors import UserError
 from notevec.evaluate.choice import Audience, Choice
 from notevec.evaluate.estimates import combine
 from notevec.evaluate.grouped import Grouped, bounds
-from notevec.evaluate.items import folded
 from notevec.evaluate.lookup import Lookup
 from notevec.evaluate.wordmap import chosen_words_map
 from notevec.layout import Layout
+from notevec.notes.names import folded
 from notevec.tables import write_table
 
 FEWEST_CASES, MAPPED, SHUFFLES = 5, 300, 10

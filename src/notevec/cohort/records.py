@@ -18,7 +18,7 @@ from notevec.corpus.patients import numbered
 from notevec.corpus.text import Text
 from notevec.documents.counts import count_words
 from notevec.errors import UserError, suggest
-from notevec.evaluate.items import folded
+from notevec.notes.names import folded
 from notevec.notes.rows import LABEL
 
 

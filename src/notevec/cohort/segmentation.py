@@ -19,8 +19,8 @@ from notevec.corpus.mentions import Sectioned
 from notevec.corpus.scan import scan_notes
 from notevec.documents.vectoriser import Vectoriser
 from notevec.errors import UserError
-from notevec.evaluate.items import folded
 from notevec.files import read_json, write_json
+from notevec.notes.names import folded
 from notevec.notes.read import read_notes
 from notevec.tables import write_table
 

@@ -21,8 +21,8 @@ from notevec.corpus.sections import section_names
 from notevec.documents.vectoriser import Vectoriser
 from notevec.errors import UserError, suggest
 from notevec.evaluate.choice import Audience, Choice, Chosen
-from notevec.evaluate.items import folded
 from notevec.layout import Layout
+from notevec.notes.names import folded
 from notevec.tables import write_table
 
 SAMPLE = 30_000  # visits of a specialty on which clusters are fitted and scored; the rest join the nearest

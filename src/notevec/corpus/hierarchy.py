@@ -9,6 +9,7 @@ from pathlib import Path
 from notevec.corpus import icd
 from notevec.errors import UserError
 from notevec.files import read_json, write_json
+from notevec.notes.names import folded
 from notevec.notes.sources import named_cells
 
 FILE = "hierarchy.json"
@@ -36,7 +37,7 @@ class Hierarchy:
         tree = cls(is_own=True)
         for _, names in named_cells(path, "child", "parent"):
             # A group may have a name, and no code.
-            child, parent = (icd.identify(name, system) or name for name in names)
+            child, parent = (icd.identify(name, system) or folded(name).replace(" ", "_") for name in names)
             tree.parents[child] = sorted({*tree.parents.get(child, ()), parent} - {child})
         if any(node in tree.ancestors(node) for node in tree.parents):
             raise UserError(f"{path.name} makes a code its own ancestor; remove the row that closes the circle")

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 
 from notevec.errors import UserError
+from notevec.notes.names import folded
 
 ICD9, ICD10 = "icd9", "icd10"
 _SHAPES = {
@@ -58,8 +59,8 @@ def identify(written: str, system: str | None = None) -> str | None:
 
     A system written before the code wins over `system`.
     """
-    name, _, code = written.strip().rpartition(":")
-    system, code = _system_of(name or system or ""), code.upper()
+    name, _, code = folded(written).rpartition(":")
+    system, code = _system_of(name or system or ""), code.strip().upper().replace(" ", "_")
     if system in ("", ICD9) and _CLIPPED.fullmatch(code):
         raise UserError(
             "some codes are too short for ICD-9 diagnoses, so a spreadsheet may have stripped leading zeros; export "

@@ -10,11 +10,11 @@ from typing import Any
 
 from notevec.config.corpus import TableFile
 from notevec.errors import UserError
-from notevec.evaluate.items import Items, folded
+from notevec.evaluate.items import Items
 from notevec.notes.delimited import HEADER_SEARCH
 from notevec.notes.files import JSON, PARQUET, format_of
 from notevec.notes.formats import read_grid, reading
-from notevec.notes.names import column_key
+from notevec.notes.names import column_key, folded
 from notevec.notes.sources import named_cells, table_with
 from notevec.notes.table import cell_text
 from notevec.notes.textfile import open_text

@@ -1,6 +1,5 @@
 """A benchmark's items in the words of one corpus."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -10,11 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from notevec.files import canonical, read_json, write_text
-
-
-def folded(text: str) -> str:
-    """The same for the ways in which people type one name."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
+from notevec.notes.names import folded
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from notevec.config.study import Ratings
 from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.errors import UserError
 from notevec.evaluate.estimates import pooled_intervals, shares
-from notevec.evaluate.items import Items, folded
+from notevec.evaluate.items import Items
 from notevec.evaluate.prepare import clean_terms
 from notevec.evaluate.queries import best_models, read_queries
 from notevec.evaluate.resampling import Design
@@ -21,6 +21,7 @@ from notevec.evaluate.results import MIN_ITEMS
 from notevec.files import short_hash, write_text
 from notevec.layout import Layout
 from notevec.notes.files import find_files
+from notevec.notes.names import folded
 from notevec.notes.sources import table_with
 from notevec.notes.table import cell_text
 from notevec.tables import write_table

@@ -1,6 +1,7 @@
-"""What hospitals call their columns."""
+"""What hospitals call their columns, and how names are matched."""
 
 import re
+import unicodedata
 
 # The likeliest name first.
 ROLE_NAMES = {
@@ -16,6 +17,11 @@ ROLE_NAMES = {
     "codes": "codes icd10 icd_codes icd_code icd10_codes icd9_code icd diagnosis_codes code",
 }
 CODE_SYSTEM_NAMES = "code_system icd_version vocabulary_id"
+
+
+def folded(text: str) -> str:
+    """The same for the ways in which people type one name."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
 def column_key(name: str) -> str:

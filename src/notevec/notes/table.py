@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from notevec.errors import UserError
-from notevec.notes.names import column_key, role_of
+from notevec.notes.names import column_key, folded, role_of
 
 NOTE_LIMIT = 20_000_000  # characters; the longest real notes have well under a million
 Rows = Iterator[tuple[int, Sequence[Any]]]
@@ -74,7 +74,7 @@ _ANSWERS |= dict.fromkeys(["0", "false", "no", "n", "exclude", "excluded", "irre
 
 def yes_or_no(value: Any, where: str) -> bool | None:
     """A decision as people type it; None for an empty cell."""
-    text = cell_key(value).casefold().removesuffix(",0")
+    text = folded(cell_key(value)).removesuffix(",0")
     if text and text not in _ANSWERS:
         raise UserError(f"{where}: the cell is neither yes nor no; write 1 or 0, or leave it empty")
     return _ANSWERS.get(text)
