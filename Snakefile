@@ -14,24 +14,23 @@ include: "rules/figures.smk"
 rule corpus:
     input:
         [layout.corpus(name) / "corpus.txt" for name in plan.corpora],
-        rules.corpus_table.output,
+        [*rules.corpus_table.output] * HAS_CORPORA,
 
 
 rule train:
     input:
         rules.corpus.input,
         rules.model_tables.input,
-        rules.model_tables.output,
+        [*rules.model_tables.output] * HAS_CORPORA,
 
 
 rule scores:
     input:
         rules.train.input,
         rules.compare_models.input,
-        rules.compare_models.output,
-        rules.paper_tables.output,
+        [*rules.compare_models.output, *rules.paper_tables.output] * HAS_CORPORA,
         WORD_TABLES,
-        [stage.outputs for stage in STAGES if not stage.name.startswith("draw_")],
+        SECTION_TABLES,
 
 
 rule figures:

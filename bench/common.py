@@ -47,7 +47,8 @@ def build(origin, folder, **settings):
     corpus = Corpus(**{"dataset" if origin in CATALOGUE else "path": origin}, **settings)
     files = {name: [str(path) for path in CATALOGUE[name].paths] for name in corpus.dataset}
     read_notes(corpus.source, files, folder / "raw.parquet")
-    build_corpus("bench", folder / "raw.parquet", corpus.clean, 0, folder)
+    build_corpus("bench", folder / "raw.parquet", corpus.clean, corpus.holdout, folder)
+    return corpus
 
 
 def train_native(corpus, settings, seed):

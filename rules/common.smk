@@ -74,6 +74,7 @@ except UserError as error:
     mistakes.line = f"{ERROR_PREFIX}{error}"
     mistakes.stop()
 layout = plan.layout
+HAS_CORPORA = bool(plan.corpora)  # a study may hold screening alone
 
 # The pinned environment has no extras, so a study that needs one keeps its jobs in the Python that has it.
 ENVIRONMENT = None if plan.needs_extras else "../envs/notevec.yaml"

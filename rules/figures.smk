@@ -1,7 +1,7 @@
 # In: tables, and each corpus's best model. Out: figures/, provenance.json and report.html.
 
-TABLES = [*rules.corpus_table.output, *rules.model_tables.output, *rules.compare_models.output]
-CHART_DATA = [layout.figure(name) for name in CHARTS]
+TABLES = [*rules.corpus_table.output, *rules.model_tables.output, *rules.compare_models.output] * HAS_CORPORA
+CHART_DATA = [layout.figure(name) for name in CHARTS] * HAS_CORPORA
 MAP_DATA = [path for name in plan.study.figures.maps.projections for path in plan.map_data(name)]
 FIGURES = [*CHART_DATA, *MAP_DATA, *plan.pictures(CHART_DATA + MAP_DATA), *SECTION_FILES]
 
@@ -66,6 +66,7 @@ rule record_provenance:
     """The resolved study with its private values hashed, the inputs' hashes, and the versions."""
     input:
         TABLES,
+        SECTION_TABLES,
     output:
         layout.results / "provenance.json",
     log:

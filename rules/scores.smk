@@ -55,11 +55,31 @@ rule score_model:
         "../scripts/run_job.py"
 
 
+rule classify_notes:
+    """One model's macro-F1 and AUC, for each seed."""
+    input:
+        layout.labelled,
+        lambda wildcards: [folder / "vectors.npy" for folder in plan.folders_of(wildcards.model)],
+    output:
+        layout.classified("{model}"),
+    log:
+        layout.log("classify/{model}"),
+    conda:
+        ENVIRONMENT
+    params:
+        **job(plan.classifier),
+    message:
+        "Classifying with {wildcards.model}"
+    script:
+        "../scripts/run_job.py"
+
+
 rule compare_models:
     """Scores with intervals, the ranking within each corpus, and corpora on their overlap."""
     input:
         expand(rules.score_model.output, model=[*plan.models, *plan.references]),
         expand(rules.clean_benchmarks.output, corpus=plan.trained_corpora),
+        expand(rules.classify_notes.output, model=plan.classifying),
     output:
         [layout.table(name) for name in ("scores", "leaderboard", "overlap", "stability")],
     log:

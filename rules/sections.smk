@@ -1,5 +1,6 @@
 # In: corpora and models. Out: the tables and figures of the optional sections, as pipeline/sections.py lists them.
 
+SECTION_TABLES = [path for stage in STAGES if not stage.name.startswith("draw_") for path in stage.outputs]
 SECTION_FILES = [path for stage in STAGES for path in [*stage.outputs, *stage.folders]]
 
 for stage in STAGES:

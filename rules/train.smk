@@ -65,6 +65,7 @@ rule train_model:
     input:
         lambda wildcards: expand(rules.clean_corpus.output, corpus=plan.models[wildcards.model].corpus),
         lambda wildcards: plan.prepared_for(**wildcards) or [],
+        lambda wildcards: plan.start_for(**wildcards) or [],
     output:
         [layout.model("{model}", "{seed}") / name for name in MODEL_FILES],
     log:

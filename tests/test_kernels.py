@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from notevec.embedding.subwords import ngram_buckets
-from notevec.train import glove, portable
+from notevec.kernels import portable
+from notevec.kernels.simd import LANES, aligned_rows
+from notevec.train import glove
 from notevec.train.cooccurrence import count_cooccurrences
-from notevec.train.simd import LANES, aligned_rows
 from notevec.train.sweep import sweep
 from notevec.train.windows import draw_outputs, draw_windows, keep_thresholds, noise_table, output_columns
 

@@ -115,7 +115,7 @@ def test_an_edit_to_a_trainer_leaves_the_others_alone(copy, module, trainings):
 
 
 def test_a_new_comment_runs_nothing(copy):
-    assert after_editing(copy, "train/simd.py", "# a remark\n") == {}
+    assert after_editing(copy, "kernels/simd.py", "# a remark\n") == {}
 
 
 def test_outputs_no_longer_asked_for_are_removed_and_nothing_else(copy):

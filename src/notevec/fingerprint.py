@@ -12,8 +12,14 @@ PACKAGE = Path(__file__).parent
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 _DATA_FILE = re.compile(r'Path\(__file__\)\.with_name\("([\w.-]+)"\)')
 # Settings reach a job already resolved, and the wording of an error changes no result.
-_WITHOUT_EFFECT = ("notevec.config", "notevec.errors", "notevec.fingerprint")
-_DISTRIBUTIONS = {"sklearn": "scikit-learn", "umap": "umap-learn", "yaml": "pyyaml", "PIL": "pillow"}
+_WITHOUT_EFFECT = ("notevec.config", "notevec.errors", "notevec.fingerprint", "notevec.progress")
+_DISTRIBUTIONS = {
+    "sklearn": "scikit-learn",
+    "umap": "umap-learn",
+    "yaml": "pyyaml",
+    "PIL": "pillow",
+    "Bio": "biopython",
+}
 
 
 def _source(module: str) -> Path:

@@ -48,6 +48,18 @@ class Layout:
     def item_scores(self, model: str) -> Path:
         return self.work / "scores" / f"{model}.npz"
 
+    @property
+    def labelled(self) -> Path:
+        return self.work / "classification" / "labelled.npz"
+
+    def classified(self, model: str) -> Path:
+        return self.work / "classification" / "models" / f"{model}.npz"
+
+    @property
+    def sheets(self) -> Path:
+        """A reviewer's marks live here, so no rule has an output in it."""
+        return self.work / "screening"
+
     def shareable(self, corpus: str) -> Path:
         return self.work / "privacy" / corpus / "shareable.txt"
 

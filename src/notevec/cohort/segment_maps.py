@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from notevec.cohort.segment_scores import Segmented, SegmentScorer
 from notevec.corpus import icd
 from notevec.documents.counts import membership
 from notevec.evaluate.choice import Audience
-from notevec.evaluate.projection import MEASURES, project
+from notevec.evaluate.projection import MEASURES, from_products, project
 from notevec.layout import Layout
 from notevec.tables import write_table
 
@@ -29,7 +30,8 @@ def _letter(token: str) -> str:
 def project_visits(own: Segmented, scorer: SegmentScorer) -> pd.DataFrame:
     """A row for each visit and colouring."""
     rows, vectors = own.rows[:MAPPED_VISITS], own.vectors[:MAPPED_VISITS]
-    points, measures = project("tsne", vectors.toarray() if hasattr(vectors, "toarray") else vectors, own.clusters)
+    vectors = from_products((vectors @ vectors.T).toarray()) if sparse.issparse(vectors) else vectors
+    points, measures = project("tsne", vectors, own.clusters)
     names = {
         "ICD letter": [_letter(token) for token in scorer.diagnoses.names],
         "doctor": [f"doctor {rank}" for rank in scorer.doctor_ranks],

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -68,11 +67,7 @@ def _hits(
 class SegmentScorer:
     def __init__(self, records: Records, settings: Segments, code_system: str | None) -> None:
         self.records, self._terms = records, settings.terms
-
-        @cache
-        def category(written: str) -> str | None:
-            token = icd.identify(written, code_system)
-            return token and icd.category(token)
+        category = icd.categoriser(code_system)
 
         def chapter(written: str) -> str | None:
             token = category(written)

@@ -27,6 +27,7 @@ from notevec.tables import write_table
 FORMAT_VERSION = 1
 ALL = "all"  # in place of a specialty
 FILES = ("segmentation.json", "segmentation.npz", "cleaning.json")
+_PARTS = ("weights", "vectors", "centre")
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Segmentation:
         )
         arrays: dict[str, Any] = {f"centres {at}": centres for at, centres in enumerate(self.centres.values())}
         for at, own in enumerate(self.vectorisers):
-            arrays |= {f"weights {at}": own.weights, f"vectors {at}": own.vectors}
+            arrays |= {f"{name} {at}": getattr(own, name) for name in _PARTS}
         np.savez(folder / FILES[1], **arrays)
         self.cleaner.save(folder / FILES[2])
 
@@ -58,7 +59,7 @@ class Segmentation:
         if stored.pop("format_version") > FORMAT_VERSION:
             raise UserError("the segmentation was written by a newer notevec; upgrade it")
         vectorisers = [
-            Vectoriser(kind, arrays[f"weights {at}"], arrays[f"vectors {at}"])
+            Vectoriser(kind, *(arrays[f"{name} {at}"] for name in _PARTS))
             for at, kind in enumerate(stored.pop("kinds"))
         ]
         centres = {name: arrays[f"centres {at}"] for at, name in enumerate(stored.pop("specialties"))}

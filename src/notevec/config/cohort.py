@@ -8,7 +8,7 @@ from notevec.config.base import Name, Settings, Texts, listed
 from notevec.config.corpus import Filter, Source
 from notevec.config.figures import Projection
 
-Representation = Literal["weighted", "mean", "tfidf", "bow"]
+Representation = Literal["weighted", "centred", "mean", "tfidf", "bow"]
 Count = Annotated[int, Field(ge=2, le=1000)]
 
 

@@ -128,6 +128,16 @@ class PpmiSvd(Method):
     ns_exponent: float = Field(0.75, ge=0, le=1)
 
 
+class Supervised(Method):
+    SUITS = ("text",)
+
+    method: str = "supervised"
+    engine: Literal["native"] = "native"
+    epochs: int = Field(25, ge=1, le=100_000)
+    alpha: float = Field(0.1, gt=0)
+    start: str = ""  # the id of a block with one model, whose vectors the table starts from
+
+
 class Random(Method):
     method: str = "random"
     engine: Literal["native"] = "native"
@@ -135,5 +145,5 @@ class Random(Method):
 
 METHODS: dict[str, type[Method]] = {
     method.model_fields["method"].default: method
-    for method in (Word2Vec, FastText, GloVe, Poincare, Dependency, PpmiSvd, Random)
+    for method in (Word2Vec, FastText, GloVe, Poincare, Dependency, PpmiSvd, Supervised, Random)
 }

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, ValidationError, model_validator
 from notevec.config.base import Name, Settings, Texts, describe, listed
 from notevec.config.cohort import Codes, Phenotypes, Section, Segments, Timelines
 from notevec.config.corpus import Corpus, CorpusKind
+from notevec.config.documents import Classification, Screening
 from notevec.config.figures import Figures
 from notevec.config.grid import Model, expand_block, expand_grid
 from notevec.errors import UserError, suggest
@@ -88,12 +89,12 @@ _DEFAULT_BENCHMARKS: list[Any] = [
 ]
 
 
-SECTIONS = ("segments", "timelines", "codes", "phenotypes")
+SECTIONS = ("segments", "timelines", "codes", "phenotypes", "classification", "screening")
 
 
 class Study(Settings):
     name: Name
-    corpora: dict[Name, Corpus] = Field(min_length=1)
+    corpora: dict[Name, Corpus] = {}
     grid: Annotated[list[dict[str, Any]], BeforeValidator(listed)] = Field([{"method": "word2vec"}], min_length=1)
     seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], BeforeValidator(listed)] = Field(
         [1, 2, 3], min_length=1
@@ -108,6 +109,8 @@ class Study(Settings):
     timelines: Timelines | None = None
     codes: Codes | None = None
     phenotypes: Phenotypes | None = None
+    classification: Classification | None = None
+    screening: Screening | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -128,18 +131,24 @@ class Study(Settings):
                 raise ValueError(f"figures.maps.corpora: unknown corpus '{name}'; {suggest(name, self.corpora)}")
         if clash := set(self.references) & set(self.corpora):
             raise ValueError(f"'{min(clash)}' names both a corpus and a reference; rename one")
-        for name in self.sections:
+        if not self.corpora and not self.screening:
+            raise ValueError("corpora: is missing; add it to the study file")
+        if not self.corpora and (unused := self.model_fields_set & {"grid", "references", "neighbours", "ratings"}):
+            raise ValueError(f"{min(unused)} needs `corpora`; add one, or remove it")
+        for name in self.sections.keys() - {"screening"}:
             self.corpus_of(name)
+        if self.classification and self.classification.keywords:
+            self.corpora[self.corpus_of("classification")].clean.require_negations("a label from a keyword")
         if self.timelines:
             self.corpora[self.corpus_of("timelines")].clean.require_negations("timelines")
         return self
 
     @property
-    def sections(self) -> dict[str, Section]:
+    def sections(self) -> dict[str, Settings]:
         return {name: section for name in SECTIONS if (section := getattr(self, name))}
 
     def corpus_of(self, name: str) -> str:
-        section = self.sections[name]
+        section: Section = getattr(self, name)
         suited = [corpus for kind in section.KINDS for corpus, own in self.corpora.items() if own.kind == kind]
         if not suited:
             raise ValueError(f"{name} needs a corpus of `kind: {section.KINDS[0]}`; add one")
@@ -155,7 +164,36 @@ class Study(Settings):
 
     @cached_property
     def models(self) -> dict[str, Model]:
-        return expand_grid(self.grid, self._kinds, len(self.seeds))
+        """A supervised model is trained only on the corpus that has the labels."""
+        models = expand_grid(self.grid, self._kinds, len(self.seeds)) if self.corpora else {}
+        supervised = [name for name, model in models.items() if model.settings.method == "supervised"]
+        labelled = self.corpus_of("classification") if self.classification else None
+        if supervised and not (
+            labelled and self.corpora[labelled].holdout and labelled in {models[name].corpus for name in supervised}
+        ):
+            raise UserError(
+                "`method: supervised` is scored on held-out patients alone; add a `classification` section, and a "
+                "`holdout` such as 0.2 to its corpus"
+            )
+        return {name: model for name, model in models.items() if name not in supervised or model.corpus == labelled}
+
+    def start_of(self, name: str) -> str | None:
+        """The model whose vectors a supervised one starts from."""
+        model = self.models[name]
+        if not (start := getattr(model.settings, "start", "")):
+            return None
+        found = [self.models[own] for own in self.models_named(start, model.corpus, "grid.start")]
+        fitting = [
+            own
+            for own in found
+            if own.settings.vector_size == model.settings.vector_size and own.settings.method != "supervised"
+        ]
+        if len(fitting) != 1:
+            raise UserError(
+                f"grid.start: '{start}' must name one unsupervised model of {model.settings.vector_size} dimensions, "
+                f"and names {len(fitting)}; give that model a block and an id of its own"
+            )
+        return fitting[0].name
 
     def models_named(self, name: str | None, corpus: str, section: str) -> list[str]:
         """Those of a block with this id, or the one with this name, or with None all. The corpus's own come first."""
@@ -164,7 +202,7 @@ class Study(Settings):
         found = [own for own in self.models if name is None or own in named]
         if not found:
             ids = [str(block["id"]) for block in self.grid if "id" in block]
-            raise UserError(f"{section}.model: no block has the id '{name}'; {suggest(str(name), ids or self.models)}")
+            raise UserError(f"{section}: no block has the id '{name}'; {suggest(str(name), ids or self.models)}")
         found = [own for own in found if self.models[own].corpus == corpus] or found * (name is not None)
         if section != "codes":  # points of the ball cannot be averaged
             found = [own for own in found if self.models[own].settings.method != "poincare"]

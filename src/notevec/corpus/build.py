@@ -122,12 +122,8 @@ def save_contexts(
     text: Text, context: NDArray[np.int32], names: list[str], section: NDArray[np.int32], folder: Path
 ) -> Text:
     """Number the words by falling count, and write the arrays and their text. The arrays given are by sentence."""
-    counts = text.counts()
-    ranked = pa.table({"count": counts, "word": pa.array(text.words, pa.string())})
-    order = pc.sort_indices(ranked, [("count", "descending"), ("word", "ascending")]).to_numpy()
-    used = order[: np.count_nonzero(counts)]
-    text = text.renumber([text.words[word] for word in used.tolist()], np.argsort(order).astype(np.int32))
-    corpus = TokenCorpus(text.words, counts[used], text.tokens.view(), text.group_offsets(context))
+    text = text.by_falling_count()
+    corpus = TokenCorpus(text.words, text.counts(), text.tokens.view(), text.group_offsets(context))
     corpus.save(folder)
     _write_text(corpus, folder / "corpus.txt")
     sections = pa.DictionaryArray.from_arrays(section, pa.array(names, pa.string()))

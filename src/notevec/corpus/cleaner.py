@@ -16,6 +16,8 @@ from notevec.corpus.text import Text
 from notevec.corpus.tokenise import Tokeniser
 from notevec.files import read_json, write_json
 
+_BATCH = 10_000  # texts
+
 
 @dataclass
 class Cleaner:
@@ -72,15 +74,17 @@ class Cleaner:
             text = join_phrases(text, phrases)
         return text
 
+    def text_of(self, texts: Sequence[str]) -> Text:
+        """Terms or texts as the tokens that they would have been in the corpus. A sentence's `note` is its text."""
+        tokeniser, batches = Tokeniser(self.settings), []
+        for start in range(0, max(len(texts), 1), _BATCH):
+            passages = self.normalise(texts[start : start + _BATCH])
+            for _, masked in self.mask_steps(passages):
+                passages = masked
+            tokens, lengths, owners = tokeniser.tokenise(passages)
+            batches.append((tokens, lengths, owners + np.int32(start)))
+        tokens, lengths, owners = map(np.concatenate, zip(*batches, strict=True))
+        return self.finish(Text(list(tokeniser.words), tokens, np.append(0, np.cumsum(lengths)), owners, owners))
+
     def clean(self, texts: Sequence[str]) -> list[list[str]]:
-        """Each term or text as the tokens that it would have been in the corpus."""
-        passages = self.normalise(texts)
-        for _, masked in self.mask_steps(passages):
-            passages = masked
-        tokeniser = Tokeniser(self.settings)
-        tokens, lengths, owners = tokeniser.tokenise(passages)
-        text = self.finish(Text(list(tokeniser.words), tokens, np.append(0, np.cumsum(lengths)), owners, owners))
-        cleaned: list[list[str]] = [[] for _ in texts]
-        for owner, sentence in zip(text.note.tolist(), text.sentences(), strict=True):
-            cleaned[owner].extend(sentence)
-        return cleaned
+        return self.text_of(texts).words_by_note(len(texts))

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
+from functools import cache
 
 from notevec.errors import UserError
 from notevec.notes.names import folded
@@ -94,6 +95,11 @@ def is_icd(token: str) -> bool:
 
 def category(token: str) -> str:
     return token.partition(".")[0]
+
+
+def categoriser(system: str | None) -> Callable[[str], str | None]:
+    """From a code as it is written to its category."""
+    return cache(lambda written: (token := identify(written, system)) and category(token))
 
 
 def is_known(token: str) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from notevec.jit import kernel
@@ -37,6 +39,14 @@ class Text:
     def renumber(self, words: list[str], mapping: NDArray[np.int32]) -> "Text":
         offsets = _move(self.tokens, self.offsets, np.ones(len(self.note), np.bool_), mapping, self.tokens)
         return replace(self, words=words, tokens=self.tokens[: offsets[-1]], offsets=offsets)
+
+    def by_falling_count(self) -> "Text":
+        """With its words numbered so, ties in the alphabet's order, and without those that do not occur."""
+        counts = self.counts()
+        ranked = pa.table({"count": counts, "word": pa.array(self.words, pa.string())})
+        order = pc.sort_indices(ranked, [("count", "descending"), ("word", "ascending")]).to_numpy()
+        used = order[: np.count_nonzero(counts)]
+        return self.renumber([self.words[word] for word in used.tolist()], np.argsort(order).astype(np.int32))
 
     def in_alphabetical_order(self) -> "Text":
         """So that nothing depends on which word came first."""
@@ -78,6 +88,12 @@ class Text:
         """Offsets of the runs of sentences that share a value of `group`, without the empty ones."""
         starts = self.offsets[:-1][np.diff(group, prepend=-1) != 0]
         return np.unique(np.append(starts, len(self.tokens)))
+
+    def words_by_note(self, notes: int) -> list[list[str]]:
+        words: list[list[str]] = [[] for _ in range(notes)]
+        for note, sentence in zip(self.note.tolist(), self.sentences(), strict=True):
+            words[note] += sentence
+        return words
 
     def sentences(self) -> Iterator[list[str]]:
         for start, stop in pairwise(self.offsets):

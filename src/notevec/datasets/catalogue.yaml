@@ -58,24 +58,60 @@ screening-abstracts:
   credit: the review teams of Nagtegaal et al. (2019), Bannach-Brown et al. (2019) and Cohen et al. (2006)
   licence: CC0 1.0, CC BY 4.0 and Cohen's own open licence, in that order; publishers may hold rights in the abstracts
   files:
-    Nagtegaal_2019.csv:
+    Nagtegaal_2019.csv: &nudging
       url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Nagtegaal_2019/output/Nagtegaal_2019.csv
       sha256: abfbdb973aa125f26ce872a5193c931d0690f7fe2e1fb75551de9c0acecd200f
-    Bannach-Brown_2019.csv:
+    Bannach-Brown_2019.csv: &depression
       url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Bannach-Brown_2019/output/Bannach-Brown_2019.csv
       sha256: 89c6d6a57ed6c4849f8f95d2816c4b577d3a02e857b1dd2e44b96f2c19b846c2
-    Cohen_2006_ACEInhibitors.csv:
+    Cohen_2006_ACEInhibitors.csv: &ace
       url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Cohen_2006/output/online/ACEInhibitors.csv
       sha256: 67bc0b3ad9bd9d98610cfe124336fb192a19a921dfb6ac52ee486caac64fd27f
-    Cohen_2006_Estrogens.csv:
+    Cohen_2006_Estrogens.csv: &estrogens
       url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Cohen_2006/output/online/Estrogens.csv
       sha256: 73283554279fcb256670ef36d13ad7271e2689f40f4ada585eaa0f04cd6520ea
-    Cohen_2006_OralHypoglycemics.csv:
+    Cohen_2006_OralHypoglycemics.csv: &hypoglycemics
       url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Cohen_2006/output/online/OralHypoglycemics.csv
       sha256: 47a81abdb8cc2028b1a8d8ffd98c161c7c1adaf4378afdfd07c9151b3d33fa3b
-    Cohen_2006_Triptans.csv:
+    Cohen_2006_Triptans.csv: &triptans
       url: https://raw.githubusercontent.com/asreview/systematic-review-datasets/0909240fec2602c3ecef82d131790d390edb33bf/datasets/Cohen_2006/output/online/Triptans.csv
       sha256: f0fd3f247420b63ae3b389535c068e17963c6da50fb0707e6f429d556d7e1757
+
+nagtegaal-2019:
+  kind: review
+  credit: Nagtegaal et al. (2019), with the review team's decisions
+  licence: CC0 1.0; publishers may hold rights in the abstracts
+  files: {Nagtegaal_2019.csv: *nudging}
+
+bannach-brown-2019:
+  kind: review
+  credit: Bannach-Brown et al. (2019), with the review team's decisions
+  licence: CC BY 4.0; publishers may hold rights in the abstracts
+  files: {Bannach-Brown_2019.csv: *depression}
+
+cohen-ace:
+  kind: review
+  credit: Cohen et al. (2006), with the review team's decisions
+  licence: Cohen's own open licence; publishers may hold rights in the abstracts
+  files: {Cohen_2006_ACEInhibitors.csv: *ace}
+
+cohen-estrogens:
+  kind: review
+  credit: Cohen et al. (2006), with the review team's decisions
+  licence: Cohen's own open licence; publishers may hold rights in the abstracts
+  files: {Cohen_2006_Estrogens.csv: *estrogens}
+
+cohen-hypoglycemics:
+  kind: review
+  credit: Cohen et al. (2006), with the review team's decisions
+  licence: Cohen's own open licence; publishers may hold rights in the abstracts
+  files: {Cohen_2006_OralHypoglycemics.csv: *hypoglycemics}
+
+cohen-triptans:
+  kind: review
+  credit: Cohen et al. (2006), with the review team's decisions
+  licence: Cohen's own open licence; publishers may hold rights in the abstracts
+  files: {Cohen_2006_Triptans.csv: *triptans}
 
 ws353:
   kind: pairs

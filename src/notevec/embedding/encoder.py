@@ -10,27 +10,28 @@ from numpy.typing import NDArray
 from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.embedding.vectors import Embedding, unit_rows
 
-_BATCH = 256
+MAX_TOKENS = 256  # as the model's makers set it
+_BATCH_TOKENS = 1024
 
 
 class Encoder:
     def __init__(self, model: Path, tokenizer: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
+        self._tokenizer, self._cut = Tokenizer.from_file(str(tokenizer)).compile(), Truncation(MAX_TOKENS)
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """The mean over each text's tokens. Texts of one length go together, so nothing is padded."""
-        tokens = [self._tokenizer.encode(text, padding=None).ids for text in texts]
+        tokens = [self._tokenizer.encode(text, padding=None, truncation=self._cut).ids for text in texts]
         order, means = sorted(range(len(texts)), key=lambda at: len(tokens[at])), []
         for _, places in groupby(order, key=lambda at: len(tokens[at])):
             alike = np.array([tokens[at] for at in places], np.int64)
-            for ids in np.split(alike, range(_BATCH, len(alike), _BATCH)):
+            for ids in np.array_split(alike, -(-alike.size // _BATCH_TOKENS)):
                 inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
                 means.append(self._session.run(None, inputs)[0].mean(axis=1))
         return unit_rows(np.concatenate(means)[np.argsort(order)])

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from notevec.config.grid import Model
-from notevec.evaluate import leaderboard, scores, stability
+from notevec.evaluate import downstream, leaderboard, scores, stability
 from notevec.evaluate.items import load_items
 from notevec.evaluate.labels import model_labels
 from notevec.evaluate.results import HEADLINES, Results, Scorer
@@ -20,6 +20,7 @@ from notevec.tables import write_table
 def compare_models(
     *, layout: Layout, models: Mapping[str, Model], seeds: Sequence[int], ranked: Collection[str],
     not_fetched: Mapping[str, str], synthetic: Collection[str], references: Sequence[str], of_codes: Collection[str],
+    classifying: Collection[str],
 ) -> None:  # fmt: skip
     """Write scores, leaderboard, overlap and stability. `ranked` names the benchmarks that count."""
     rows: list[scores.Row] = []
@@ -37,6 +38,13 @@ def compare_models(
         suited[name] = list(benchmarks)
         return [every.setdefault(benchmark, Scorer(benchmark, items)) for benchmark, items in benchmarks.items()]
 
+    classified = {name: dict(np.load(layout.classified(name))) for name in classifying}
+    classified = {name: stored for name, stored in classified.items() if "f1" in stored}
+
+    def rank(scorers: list[Scorer], sound: Mapping[str, Results]) -> list[dict[str, Any]]:
+        tested = [classified[name] for name in sound if name in classified and downstream.NAME in ranked]
+        return list(leaderboard.rank_models([scorer for scorer in scorers if scorer.name in ranked], sound, tested))
+
     for corpus in corpora:
         scorers = scorers_of(corpus, layout.items(corpus))
         loaded = {name: dict(np.load(layout.item_scores(name))) for name in models if models[name].corpus == corpus}
@@ -53,7 +61,7 @@ def compare_models(
             rows.extend(
                 scores.unscored_row(name, benchmark, kind, HEADLINES[kind], None, "not_fetched") for name in loaded
             )
-        ranking = list(leaderboard.rank_models([scorer for scorer in scorers if scorer.name in ranked], sound))
+        ranking = rank(scorers, sound)
         if ranking:
             best[corpus] = ranking[0]["model"], sound[ranking[0]["model"]]
         ranking += [{"model": name, "in_best_set": False, "status": "failed"} for name in failed]
@@ -65,7 +73,7 @@ def compare_models(
         best[name] = name, dict(np.load(layout.item_scores(name)))
         alone, scorers = {name: best[name][1]}, scorers_of(name, layout.reference(name) / "items.json")
         rows.extend(row for scorer in scorers for row in scores.score_rows(scorer, alone, (), ("own", "subword")))
-        (row,) = leaderboard.rank_models([scorer for scorer in scorers if scorer.name in ranked], alone)
+        (row,) = rank(scorers, alone)
         board.append(
             row
             | {
@@ -79,10 +87,19 @@ def compare_models(
             }
         )
 
+    for name, stored in classified.items():
+        for metric, numbers in downstream.score_cells(stored):
+            size, task = int(stored["tested"]), downstream.NAME
+            rows.append((name, None, task, task, "all", "common", metric, *numbers, size, size, "ok"))
+            next(row for row in board if row["model"] == name)[metric] = numbers[0]
+
     write_table(layout.table("stability"), pd.DataFrame(steady, columns=["model", "corpus", *stability.COLUMNS]))
     table = pd.DataFrame(rows, columns=scores.COLUMNS).sort_values("model", kind="stable")
     write_table(layout.table("scores"), table)
-    write_table(layout.table("leaderboard"), pd.DataFrame(board, columns=leaderboard.COLUMNS))
+    write_table(
+        layout.table("leaderboard"),
+        pd.DataFrame(board, columns=[*leaderboard.COLUMNS, *(downstream.METRICS if classifying else ())]),
+    )
     overlap = [
         row
         for benchmark, scorer in every.items()

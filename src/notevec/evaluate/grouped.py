@@ -38,9 +38,13 @@ class Grouped:
         """Items by columns."""
         return _lot_weights()[self.lots]
 
+    @cached_property
+    def freedom(self) -> float:
+        return max(len(np.unique(self.lots)) - 1.0, 1.0)
+
     def estimate(self, values: Floats, scale: str) -> Estimate:
         """From models by seeds by columns of weights."""
-        return Estimate(values, np.ones(len(values)), 1.0, max(len(np.unique(self.lots)) - 1.0, 1.0), scale)
+        return Estimate(values, np.ones(len(values)), 1.0, self.freedom, scale)
 
     def totals(self, table: Any, power: int = 1) -> Floats:
         """For each row of a table over the items, its sum under each column of weights."""

@@ -20,7 +20,7 @@ _NAMES = {
     "hierarchy": "from the hierarchy",
 }
 _IN_THE_FAMILY = {"method", "engine", "architecture", "edges", "hs"}
-_SHORT = {"vector_size": "{}-d", "epochs": "{} epochs"}
+_SHORT = {"vector_size": "{}-d", "epochs": "{} epochs", "start": "from {}"}
 
 
 def family(settings: Method) -> str:
@@ -49,7 +49,7 @@ def model_labels(models: Mapping[str, Model]) -> dict[str, str]:
     for name, model in models.items():
         title, defaults = family(model.settings), _defaults(model.settings)
         shown = [
-            _SHORT.get(key, f"{key} {{}}").format(value if isinstance(value, str) else f"{value:.10g}")
+            _SHORT.get(key, f"{key} {{}}").format(value or "random" if isinstance(value, str) else f"{value:.10g}")
             for key, value in model.settings.model_dump(exclude=_IN_THE_FAMILY).items()
             if len(in_family[model.corpus, title, key]) > 1
             or (value != defaults[key] and len(in_corpus[model.corpus, key]) > 1)

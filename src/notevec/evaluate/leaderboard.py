@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from notevec.evaluate import downstream
 from notevec.evaluate.estimates import Estimate, combine, pooled_intervals
 from notevec.evaluate.results import MIN_ITEMS, Results, Scorer, covered_by_all
 from notevec.evaluate.selection import best_set, cross_validated_best
@@ -46,8 +47,13 @@ OVERLAP_COLUMNS = [
 MIN_OVERLAP = 30
 
 
-def rank_models(scorers: Sequence[Scorer], models: Mapping[str, Results]) -> Iterator[dict[str, Any]]:
-    """The score is the plain mean of each benchmark's headline metric, on the items that all the models cover."""
+def rank_models(
+    scorers: Sequence[Scorer], models: Mapping[str, Results], classified: Sequence[downstream.Stored] = ()
+) -> Iterator[dict[str, Any]]:
+    """The score is the plain mean of each benchmark's headline metric, on the items that all the models cover.
+
+    If the models have `classified` notes, their macro-F1 counts as one more benchmark.
+    """
     estimates, used, total = {}, 0, 0
     for scorer in scorers if models else ():
         values = scorer.headline_values(list(models.values()), "common")
@@ -57,6 +63,9 @@ def rank_models(scorers: Sequence[Scorer], models: Mapping[str, Results]) -> Ite
             if np.isfinite(estimate.points).all():
                 estimates[scorer.name] = estimate
                 used, total = used + int(common.sum()), total + scorer.size
+    if classified:
+        estimates[downstream.NAME] = downstream.estimate_of(classified, "f1")
+        used, total = (count + int(classified[0]["tested"]) for count in (used, total))
     if not estimates:
         status = "too_few_items" if scorers else "no_benchmark"
         yield from ({"model": name, "in_best_set": False, "status": status} for name in models)

@@ -1,4 +1,4 @@
-"""Vectors to two dimensions, and how much that distorts them."""
+"""Vectors to two or three dimensions, and how much that distorts them."""
 
 import warnings
 from typing import Any
@@ -15,26 +15,34 @@ NEIGHBOURS = 10
 MEASURES = ("trustworthiness", "distance_correlation", "explained_variance", "kl_divergence")
 
 
-def _projector(method: str, size: int) -> Any:
+def _projector(method: str, size: int, dimensions: int) -> Any:
     neighbours = min(15, size - 2)
     if method == "umap":
         from umap import UMAP
 
         # Distances are given, since UMAP would compile its own and call them pair by pair.
-        return UMAP(n_neighbors=neighbours, min_dist=0.5, metric="precomputed", random_state=0, n_jobs=1)
+        return UMAP(neighbours, dimensions, min_dist=0.5, metric="precomputed", random_state=0, n_jobs=1)
     return {
-        "pca": PCA(2, svd_solver="full"),
-        "tsne": TSNE(perplexity=min(30, (size - 1) / 3), random_state=0),
-        "isomap": Isomap(n_neighbors=neighbours, eigen_solver="dense"),
-        "lle": LocallyLinearEmbedding(n_neighbors=neighbours, eigen_solver="dense", reg=0.1),
-        "lda": LinearDiscriminantAnalysis(solver="eigen", shrinkage=0.5, n_components=2),
+        "pca": PCA(dimensions, svd_solver="full"),
+        "tsne": TSNE(dimensions, perplexity=min(30, (size - 1) / 3), random_state=0),
+        "isomap": Isomap(n_components=dimensions, n_neighbors=neighbours, eigen_solver="dense"),
+        "lle": LocallyLinearEmbedding(n_components=dimensions, n_neighbors=neighbours, eigen_solver="dense", reg=0.1),
+        "lda": LinearDiscriminantAnalysis(solver="eigen", shrinkage=0.5, n_components=dimensions),
     }[method]
 
 
-def project(method: str, vectors: NDArray[Any], groups: NDArray[Any]) -> tuple[NDArray[np.float64], dict[str, float]]:
+def from_products(products: NDArray[Any]) -> NDArray[np.float64]:
+    """Dense vectors with these inner products, and so the same distances, in no more dimensions than rows."""
+    strengths, directions = np.linalg.eigh(products.astype(np.float64))
+    return np.asarray((directions * np.sqrt(strengths.clip(0)))[:, ::-1])
+
+
+def project(
+    method: str, vectors: NDArray[Any], groups: NDArray[Any], dimensions: int = 2
+) -> tuple[NDArray[np.float64], dict[str, float]]:
     """For vectors of unit length, whose distances are in the order of their cosines. Only LDA uses `groups`."""
     vectors = vectors.astype(np.float64)
-    projector, distances = _projector(method, len(vectors)), pdist(vectors)
+    projector, distances = _projector(method, len(vectors), dimensions), pdist(vectors)
     with warnings.catch_warnings(action="ignore"):
         given = squareform(distances**2 / 2) if method == "umap" else vectors
         points = np.asarray(projector.fit_transform(given, groups if method == "lda" else None), np.float64)

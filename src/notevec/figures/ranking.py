@@ -138,7 +138,7 @@ def draw_comparison(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     )
     return Drawing(
         figure,
-        "Each benchmark's score (Spearman's correlation for rated pairs, otherwise accuracy or recall), as the "
+        "Each benchmark's score (Spearman's correlation for rated pairs, otherwise accuracy, recall or F1), as the "
         "mean over "
         "seeds on the items that all models of a corpus cover. Shading runs from the worst to the best model in each "
         f"column. The intervals are in scores.csv.{_ONLY_THE_TOP * (max(heights) > SHOWN)}",

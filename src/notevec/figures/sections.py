@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from notevec.config.figures import Style
-from notevec.figures import codes, maps, segments, timelines
+from notevec.figures import classification, codes, maps, screening, segments, timelines
 from notevec.figures.canvas import Draw, render
 from notevec.tables import read_table
 
@@ -15,6 +15,11 @@ SECTION_FIGURES: dict[str, Draw] = {
     "codes-ratio": codes.draw_ratios,
     "codes-disc": codes.draw_disc,
     "phenotypes-map": maps.draw_map,
+    "classification-scores": classification.draw_scores,
+    "classification-prediction": classification.draw_prediction,
+    "classification-table": classification.draw_table,
+    "screening-recall": screening.draw_recall,
+    "screening-map": screening.draw_records,
 }
 
 

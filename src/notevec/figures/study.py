@@ -9,7 +9,7 @@ import pandas as pd
 from notevec.evaluate.labels import corpus_title
 from notevec.tables import read_table
 
-HEADLINES = ("spearman", "accuracy", "recall")
+HEADLINES = ("spearman", "accuracy", "recall", "macro_f1")
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,6 @@ class StudyTables:
 
     @cached_property
     def _titles(self) -> dict[str, str]:
-        if not (self.results / "tables" / "leaderboard.csv").exists():
-            return {}
         board = read_table(self.results / "tables" / "leaderboard.csv")
         synthetic = board.loc[board["synthetic"].astype(bool), "corpus"]
         return {"": "references"} | {corpus: corpus_title(corpus, synthetic=True) for corpus in synthetic}

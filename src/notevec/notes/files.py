@@ -19,8 +19,11 @@ def format_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def find_files(pattern: str) -> list[Path]:
-    """A file, the readable files below a folder, or a glob's matches, in one order everywhere."""
+def find_files(pattern: str, endings: tuple[str, ...] = ()) -> list[Path]:
+    """A file, the readable files below a folder, or a glob's matches, in one order everywhere.
+
+    Without `endings`, a folder gives its tables or its text files.
+    """
     path = Path(pattern).expanduser()
     if path.is_file():
         return [path]
@@ -32,8 +35,9 @@ def find_files(pattern: str) -> list[Path]:
         )
         below = [file for file in visible if file.is_file()]
         # A README beside tables is no note, and an index beside text files is no table of notes.
-        tables, texts = ([file for file in below if format_of(file) in kind] for kind in (TABLES, TEXT_FILES))
-        files.update(max(tables, texts, key=lambda group: sum(file.stat().st_size for file in group)))
+        kinds = [endings] if endings else [TABLES, TEXT_FILES]
+        groups = ([file for file in below if format_of(file) in kind] for kind in kinds)
+        files.update(max(groups, key=lambda group: sum(file.stat().st_size for file in group)))
     if not files:
         cause = "holds no tables or text files" if path.is_dir() else "was not found"
         raise UserError(

@@ -33,6 +33,8 @@ def _seconds_and_bytes(settings: dict[str, Any], tokens: float) -> tuple[float, 
 
 
 def forecast(plan: Plan) -> str:
+    if not plan.models:
+        return "The study trains no grid."
     size = (
         f"The grid holds {len(plan.models):,} models; with {len(plan.seeds)} seeds that is "
         f"{len(plan.models) * len(plan.seeds):,} trainings."

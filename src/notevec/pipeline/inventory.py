@@ -6,14 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from notevec.config.corpus import Source
+from notevec.config.documents import Screening
 from notevec.config.study import BenchmarkChoice, Reference, Study
 from notevec.datasets.catalogue import Dataset, data_folder, find_dataset
 from notevec.errors import UserError, require_extra, without_home
+from notevec.layout import Layout
 from notevec.notes.database import database_file
-from notevec.notes.files import find_files
+from notevec.notes.files import TABLES, find_files
 from notevec.pipeline.inputs import InputHashes
+from notevec.screening.sheets import marked_sheets
 
 BenchmarkFile = tuple[str, Path, tuple[str, ...], bool]
+_CITATIONS = (".ris", ".nbib", ".xml", ".txt", *TABLES)
 
 
 @dataclass
@@ -24,6 +28,8 @@ class Inventory:
     benchmarks: dict[str, BenchmarkFile] = field(default_factory=dict)
     not_fetched: dict[str, str] = field(default_factory=dict)  # optional benchmarks, with their kinds
     contents: dict[str, str] = field(default_factory=dict)  # a hash for each input, by its part in the study
+    record_files: list[Path] = field(default_factory=list)
+    mark_files: list[Path] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         for source in self.sources:
@@ -31,7 +37,12 @@ class Inventory:
         for reference in self.study.references.values():
             if reference.dataset:
                 self.datasets[reference.dataset] = find_dataset(reference.dataset, "encoder")
-        for choice in self.study.benchmarks:
+        screening, classification = self.study.screening, self.study.classification
+        if screening and screening.dataset:
+            self.datasets[screening.dataset] = find_dataset(screening.dataset, "review")
+        if (screening and "minilm" in screening.parts) or (classification and "minilm" in classification.baselines):
+            self.datasets["minilm"] = find_dataset("minilm")
+        for choice in self.study.benchmarks if self.study.corpora else ():
             self._add_benchmark(choice)
         if missing := " ".join(name for name, dataset in self.datasets.items() if not dataset.fetched):
             raise UserError(
@@ -73,10 +84,20 @@ class Inventory:
             self._add_source("assign", new)
             if new.segmentation:
                 self._add_lists("assign", *(f"{new.segmentation}/segmentation.{kind}" for kind in ("json", "npz")))
+        if study.screening:
+            self._add_screening(study.screening)
         if study.timelines:
             self._add_lists("timelines", study.timelines.terms, study.timelines.patients)
         if study.phenotypes:
             self._add_lists("phenotypes", *(disease.cases for disease in study.phenotypes.diseases.values()))
+
+    def _add_screening(self, screening: Screening) -> None:
+        self.record_files = [path for pattern in screening.records for path in find_files(pattern, _CITATIONS)]
+        self.record_files += self.datasets[screening.dataset].paths if screening.dataset else []
+        self.mark_files = marked_sheets(Layout(self.study.name).sheets)
+        self.mark_files += [path for pattern in screening.marks for path in find_files(pattern, _CITATIONS)]
+        self.contents |= {"records": self.hashes.of(self.record_files), "marks": self.hashes.of(self.mark_files)}
+        self._add_lists("known", screening.known)
 
     def _add_benchmark(self, choice: BenchmarkChoice) -> None:
         if choice.path:
@@ -111,8 +132,9 @@ class Inventory:
         return {name: content for name, content in self.contents.items() if f"{name} ".startswith(f"{prefix} ")}
 
 
-def check_engines(study: Study) -> None:
+def check_engines(inventory: Inventory) -> None:
     """A missing extra should stop the run now, and not after hours of training."""
+    study = inventory.study
     for model in study.models.values():
         if model.settings.engine == "fasttext":
             require_extra("fasttext", "fasttext")
@@ -124,5 +146,5 @@ def check_engines(study: Study) -> None:
                     f"`method: dependency` cannot parse '{model.corpus}' without its small words; give the block "
                     "other `corpora`"
                 )
-    for module in ("onnxruntime", "tokenizers") * any(reference.dataset for reference in study.references.values()):
+    for module in ("onnxruntime", "tokenizers") * ("minilm" in inventory.datasets):
         require_extra(module, "minilm")

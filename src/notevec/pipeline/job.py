@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, is_dataclass
+from datetime import date
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -23,7 +24,7 @@ def _plain(value: Any) -> Any:
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
-    return value.as_posix() if isinstance(value, Path) else value
+    return value.as_posix() if isinstance(value, Path) else value.isoformat() if isinstance(value, date) else value
 
 
 @dataclass(frozen=True, repr=False)

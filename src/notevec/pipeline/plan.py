@@ -5,6 +5,7 @@ from pathlib import Path
 
 from notevec.config.corpus import SYNTHETIC, Source
 from notevec.config.study import Study
+from notevec.evaluate.labels import corpus_title
 from notevec.files import short_hash
 from notevec.layout import Layout
 from notevec.notes.files import EXCEL, format_of
@@ -23,7 +24,7 @@ class Plan:
         self.layout = Layout(study.name)
         prepare_work(self.layout)
         self.inventory = Inventory(study, InputHashes(self.layout.work / "input-hashes.json"))
-        check_engines(study)
+        check_engines(self.inventory)
         self.corpora = sorted(study.corpora)
         self.trained_corpora = sorted({model.corpus for model in self.models.values()})
         self.private = [name for name in self.corpora if not study.corpora[name].public]
@@ -32,6 +33,13 @@ class Plan:
         worded = [name for name in self.trained_corpora if name not in self.of_codes]
         self.mapped = [name for name in worded if name in (study.figures.maps.corpora or [name])]
         self.style = study.figures.style
+        self.starts = {name: start for name in self.models if (start := study.start_of(name))}
+        pretrained = [name for name in self.references if not study.references[name].dataset]
+        worded_models = [name for name, model in self.models.items() if model.corpus in worded]
+        self.classifying = [*worded_models, *pretrained] if study.classification else []
+
+    def title(self, corpus: str) -> str:
+        return corpus_title(corpus, synthetic=SYNTHETIC in self.study.corpora[corpus].dataset)
 
     @property
     def needs_extras(self) -> bool:
@@ -42,7 +50,8 @@ class Plan:
                 for corpus in corpora
             )
             or any(model.method == "dependency" or model.engine not in ("native", "gensim") for model in models)
-            or any(reference.dataset for reference in self.study.references.values())
+            or any(format_of(path) in EXCEL for path in self.inventory.record_files + self.inventory.mark_files)
+            or "minilm" in self.inventory.datasets
         )
 
     # Notes and corpora
@@ -140,7 +149,10 @@ class Plan:
         if settings["method"] in ("glove", "ppmi-svd") or settings.get("edges") == "cooccurrence":
             weighting = settings.get("weighting", "distance")
             return self.layout.cooccurrence(corpus, settings["window"], settings["min_count"], weighting)
-        return self.layout.parse(corpus) if settings["method"] == "dependency" else None
+        return {"dependency": self.layout.parse(corpus), "supervised": self.layout.labelled}.get(settings["method"])
+
+    def start_for(self, model: str, seed: str) -> Path | None:
+        return self.layout.model(self.starts[model], seed) / "vectors.npy" if model in self.starts else None
 
     def training(self, model: str, seed: str) -> Job:
         arguments = {
@@ -149,6 +161,7 @@ class Plan:
         }
         arguments |= {
             "prepared": self.prepared_for(model, seed),
+            "start": self.start_for(model, seed),
             "settings": self.models[model].settings,
             "seed": int(seed),
         }
@@ -224,6 +237,18 @@ class Plan:
         }
         return Job("notevec.evaluate.score:score_model", arguments)
 
+    def classifier(self, model: str) -> Job:
+        own = self.layout.corpus(self.models[model].corpus) if model in self.models else self.layout.reference(model)
+        is_same = own == self.layout.corpus(self.study.corpus_of("classification"))
+        arguments = {
+            "labelled": self.layout.labelled,
+            "folders": self.folders_of(model),
+            "cleaning": None if is_same else own,
+        }
+        return Job(
+            "notevec.classify.scoring:classify_with_model", arguments | {"output": self.layout.classified(model)}
+        )
+
     def neighbours(self) -> Job:
         arguments: dict[str, object] = {"layout": self.layout, "settings": self.study.neighbours, "seed": self.seeds[0]}
         private = [
@@ -246,7 +271,9 @@ class Plan:
             "not_fetched": self.inventory.not_fetched,
         }
         arguments |= {"references": self.references, "of_codes": self.of_codes}
-        arguments["ranked"] = [choice.name for choice in self.study.benchmarks if choice.rank]
+        ranked = [choice.name for choice in self.study.benchmarks if choice.rank]
+        ranked += ["classification"] * bool(self.study.classification and self.study.classification.rank)
+        arguments |= {"ranked": ranked, "classifying": self.classifying}
         arguments["synthetic"] = [name for name in self.corpora if SYNTHETIC in self.study.corpora[name].dataset]
         return Job("notevec.evaluate.compare:compare_models", arguments)
 
@@ -286,7 +313,7 @@ class Plan:
             for name, dataset in self.inventory.datasets.items()
         }
         models = {name: model.settings.model_dump() for name, model in self.models.items()}
-        study = self.study.model_dump(exclude={"grid"}) | {"models": models}
+        study = self.study.model_dump(mode="json", exclude={"grid"}) | {"models": models}
         arguments = {
             "layout": self.layout,
             "study": study,
@@ -299,7 +326,7 @@ class Plan:
         maps = [f"map-{corpus}-{name}" for corpus in self.mapped for name in self.study.figures.maps.projections]
         arguments = {
             "results": self.layout.results,
-            "figures": [*CHARTS, *maps],
+            "figures": [*CHARTS, *maps] if self.models else [],
             "style": self.style,
             "private": self.private,
         }

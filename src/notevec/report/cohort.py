@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from notevec.figures.study import StudyTables
 from notevec.report.markup import TextTable
-from notevec.report.parts import Part, cell, listing, measures
+from notevec.report.parts import TESTED, Part, Read, cell, left_out, listing, measures
 
 _NAMES = {"weighted": "weighted mean", "tfidf": "TF-IDF", "bow": "bag of words", "kmeans": "k-means"}
 _SUBSETS = {"all": "all patients", "without_code": "those without the code", "code_hidden": "all, with the code hidden"}
@@ -15,10 +14,6 @@ _SKIPS = {
     "visits_without_text": "visits without text in the sections",
     "visits_without_specialty": "visits without a specialty",
     "specialties_too_small": "specialties with too few visits",
-}
-_TESTED = {
-    "holdout": "on held-out patients",
-    "transductive": "on patients whose notes the vectors saw (transductive; set `holdout` to avoid that)",
 }
 
 
@@ -33,7 +28,7 @@ def _segment_findings(scores: pd.DataFrame) -> Iterator[str]:
             f"{cell(own, 'adjusted_rand')}; TF-IDF with k-means gives {cell(baseline, 'adjusted_rand')}."
         )
     if gain := cell(own, "recommendation_gain"):
-        tested = _TESTED[own.loc[own["metric"] == "recommendation_gain", "evaluation"].iloc[0]]
+        tested = TESTED[own.loc[own["metric"] == "recommendation_gain", "evaluation"].iloc[0]]
         yield f"Their recommendations are more precise than the specialty's commonest by {gain}, {tested}."
     by_style = scores[
         (scores["metric"] == "follows_doctor")
@@ -44,14 +39,11 @@ def _segment_findings(scores: pd.DataFrame) -> Iterator[str]:
         names = [name for name in rows["specialty"] if name != "all"] or ["the whole corpus"]
         name = _NAMES.get(str(method), f"{method!s} clustering")
         yield f"With {name}, clusters follow the doctor more than the diagnosis in {listing(names)}."
-    if skipped := [
-        f"{value:,.0f} {_SKIPS[name]}" for name, value in measures(overall).items() if name in _SKIPS and value
-    ]:
-        yield f"Left out: {listing(skipped)}."
+    yield from left_out(measures(overall), _SKIPS)
 
 
-def segments(tables: StudyTables) -> Part:
-    scores, clusters = tables.read("segments"), tables.read("clusters")
+def segments(read: Read) -> Part:
+    scores, clusters = read("segments"), read("clusters")
     shown = {
         "adjusted_rand": "Adjusted Rand",
         "adjusted_rand_doctor": "Against the doctor",
@@ -108,8 +100,8 @@ def segments(tables: StudyTables) -> Part:
     )
 
 
-def timelines(tables: StudyTables) -> Part:
-    summary, groups = tables.read("timelines"), tables.read("concept-groups")
+def timelines(read: Read) -> Part:
+    summary, groups = read("timelines"), read("concept-groups")
     found = measures(summary)
     rows = [[str(group), ", ".join(own["term"].head(8))] for group, own in groups.groupby("cluster")]
     return Part(
@@ -131,8 +123,8 @@ def timelines(tables: StudyTables) -> Part:
     )
 
 
-def codes(tables: StudyTables) -> Part:
-    scores = tables.read("codes")
+def codes(read: Read) -> Part:
+    scores = read("codes")
     metrics = ("distance_ratio", "distance_ratio_shuffled", "closer_within")
     rows = [
         [
@@ -176,8 +168,8 @@ def codes(tables: StudyTables) -> Part:
     )
 
 
-def phenotypes(tables: StudyTables) -> Part:
-    scores, concepts = tables.read("phenotypes"), tables.read("phenotype-concepts")
+def phenotypes(read: Read) -> Part:
+    scores, concepts = read("phenotypes"), read("phenotype-concepts")
     first, named = scores.iloc[0], scores[(scores["phenotype"] != "all") & (scores["ranker"] != "")]
     rows = [
         [
@@ -195,7 +187,7 @@ def phenotypes(tables: StudyTables) -> Part:
         "Phenotypes",
         [
             f"With the seed codes hidden, the phenotypes of {first['corpus']} find their cases with a mean average "
-            f"precision of {found}, {_TESTED[first['evaluation']]}. Chance gives {chance}."
+            f"precision of {found}, {TESTED[first['evaluation']]}. Chance gives {chance}."
         ]
         * bool(found),
         [

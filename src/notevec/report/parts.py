@@ -1,12 +1,19 @@
 """An optional section's part of the report."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from notevec.report.markup import TextTable
 from notevec.report.tables import interval
+
+Read = Callable[[str], pd.DataFrame]  # a table of results/ by its name
+TESTED = {
+    "holdout": "on held-out patients",
+    "cross_validated": "in cross-validation by patient",
+    "transductive": "on patients whose notes the vectors saw (transductive; set `holdout` to avoid that)",
+}
 
 
 class Part(NamedTuple):
@@ -24,6 +31,12 @@ def listing(items: Iterable[Any]) -> str:
 
 def measures(rows: pd.DataFrame) -> dict[str, float]:
     return dict(zip(rows["metric"], rows["value"], strict=True))
+
+
+def left_out(counts: dict[str, float], names: dict[str, str]) -> list[str]:
+    """A sentence, if any of the named counts is above zero."""
+    skipped = [f"{counts[name]:,.0f} {text}" for name, text in names.items() if counts.get(name)]
+    return [f"Left out: {listing(skipped)}."] if skipped else []
 
 
 def cell(rows: pd.DataFrame, metric: str) -> str:

@@ -21,6 +21,7 @@ _REFERENCES = {
         "embeddings."
     ),
     "poincare": "Nickel and Kiela (2017). Poincaré embeddings for learning hierarchical representations.",
+    "supervised": "Joulin, Grave, Bojanowski and Mikolov (2017). Bag of tricks for efficient text classification.",
     "dependency": "Levy and Goldberg (2014). Dependency-based word embeddings.",
     "gensim": "Řehůřek and Sojka (2010). Software framework for topic modelling with large corpora.",
     "tsne": "van der Maaten and Hinton (2008). Visualizing data using t-SNE.",

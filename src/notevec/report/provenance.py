@@ -43,6 +43,10 @@ _HARMLESS = frozenset(
         "mentions",
         "code_system",
         "representation",
+        "representations",
+        "baselines",
+        "unit",
+        "unlabelled",
     ]
 )
 _LIBRARIES = [
@@ -76,7 +80,9 @@ def _hidden(value: Any, key: bytes) -> Any:
 
 def _hidden_values(name: str, value: Any, key: bytes) -> Any:
     """Under these settings the keys are the user's own, so none of them is taken for a harmless one."""
-    if name in ("corpora", "references", "where", "headings", "terms", "cases", "diseases") and isinstance(value, dict):
+    if name in ("corpora", "references", "where", "headings", "terms", "cases", "diseases", "keywords") and isinstance(
+        value, dict
+    ):
         return {own: _hidden(item, key) for own, item in value.items()}
     return _hidden(value, key)
 

@@ -16,7 +16,8 @@ from notevec.files import read_json
 
 def redraw(results: Path, changes: dict[str, Any], folder: Path | None) -> int:
     """In the study's own style, but for `changes`. Return how many figures there are."""
-    if not (results / "tables" / "leaderboard.csv").is_file():
+    has_grid = (results / "tables" / "leaderboard.csv").is_file()
+    if not (has_grid or (results / "tables" / "screening.csv").is_file()):
         raise UserError(f"{results} holds no tables/leaderboard.csv; name a folder such as results/demo")
     record = results / "provenance.json"
     stored = read_json(record)["study"]["figures"] if record.exists() else {}
@@ -25,8 +26,9 @@ def redraw(results: Path, changes: dict[str, Any], folder: Path | None) -> int:
     except ValidationError as error:
         raise UserError(describe(error)) from None
     maps = sorted(results.glob("figures/map-*.csv"))
-    draw_charts(results=results, style=style, folder=folder)
+    if has_grid:
+        draw_charts(results=results, style=style, folder=folder)
     draw_maps(data_files=maps, style=style, folder=folder)
     others = [path for name in SECTION_FIGURES if (path := results / "figures" / f"{name}.csv").exists()]
     draw_figures(data_files=others, style=style, folder=folder)
-    return len(CHARTS) + len(maps) + len(others)
+    return has_grid * len(CHARTS) + len(maps) + len(others)

@@ -7,8 +7,8 @@ product. All rows are given by address.
 from typing import Any
 
 from notevec.jit import inner
-from notevec.train.portable import sigmoid
-from notevec.train.simd import (
+from notevec.kernels.portable import sigmoid
+from notevec.kernels.simd import (
     VECTOR_BYTES,
     add,
     divide,

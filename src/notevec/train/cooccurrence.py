@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from notevec.corpus.tokens import TokenCorpus
 from notevec.jit import kernel
+from notevec.kernels.simd import prefetch
 from notevec.train.job import load_corpus
-from notevec.train.simd import prefetch
 
 CELL = np.dtype([("row", np.int32), ("column", np.int32), ("count", np.float32)])
 Cells = NDArray[np.void]

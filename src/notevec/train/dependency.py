@@ -10,10 +10,10 @@ from notevec.config.methods import Dependency
 from notevec.corpus.tokens import TokenCorpus
 from notevec.embedding.vectors import Embedding
 from notevec.errors import UserError
+from notevec.kernels.simd import aligned_rows
 from notevec.train import word2vec
 from notevec.train.result import Trained, check_loss
 from notevec.train.sampling import BATCH_TOKENS, NO_PARTS, initial_rows
-from notevec.train.simd import aligned_rows
 from notevec.train.sweep import sweep
 from notevec.train.windows import draw_outputs, keep_thresholds, noise_table, output_columns
 

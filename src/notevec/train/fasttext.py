@@ -8,10 +8,10 @@ from notevec.corpus.tokens import TokenCorpus
 from notevec.embedding.subwords import Subwords, ngram_buckets
 from notevec.embedding.vectors import Embedding
 from notevec.jit import kernel
+from notevec.kernels.simd import aligned_rows
 from notevec.train.block import average_rows
 from notevec.train.result import Trained
 from notevec.train.sampling import fit, initial_rows
-from notevec.train.simd import aligned_rows
 
 
 @kernel

@@ -13,11 +13,9 @@ from notevec.config.methods import GloVe
 from notevec.corpus.tokens import TokenCorpus
 from notevec.embedding.vectors import Embedding
 from notevec.jit import inner, kernel
-from notevec.train import portable
-from notevec.train.cooccurrence import Cells, count_cooccurrences
-from notevec.train.portable import below, clip, inverse_root, random_bits
-from notevec.train.result import Trained, check_loss
-from notevec.train.simd import (
+from notevec.kernels import portable
+from notevec.kernels.portable import below, clip, inverse_root, random_bits
+from notevec.kernels.simd import (
     LANES,
     VECTOR_BYTES,
     aligned_rows,
@@ -29,6 +27,8 @@ from notevec.train.simd import (
     store,
     total,
 )
+from notevec.train.cooccurrence import Cells, count_cooccurrences
+from notevec.train.result import Trained, check_loss
 
 STEP = np.dtype([("word", np.int32), ("context", np.int32), ("target", np.float32), ("weight", np.float32)])
 GRADIENT_LIMIT = 100.0

@@ -12,7 +12,7 @@ import numpy as np
 
 from notevec.config.methods import Method
 from notevec.corpus.tokens import TokenCorpus
-from notevec.embedding.storage import save_model
+from notevec.embedding.storage import load_model, save_model
 from notevec.embedding.vectors import Embedding
 from notevec.errors import UserError
 from notevec.files import read_json, write_json
@@ -53,13 +53,18 @@ def _warm_up_in_turn(trainer: str, record: Path) -> None:
 
 
 def train_model(
-    *, trainer: str, corpus_folder: Path, prepared: Path | None, settings: Method, seed: int, folder: Path
-) -> None:
-    """`prepared` is what an earlier step made: co-occurrences, a parse, or another Python's vectors."""
+    *, trainer: str, corpus_folder: Path, prepared: Path | None, start: Path | None, settings: Method, seed: int,
+    folder: Path,
+) -> None:  # fmt: skip
+    """`prepared` is what an earlier step made: co-occurrences, a parse, labels, or another Python's vectors.
+
+    `start` is the vectors of a model to start from.
+    """
     corpus = load_corpus(corpus_folder, settings.min_count)
     extra = [np.load(prepared)] if prepared else []
+    extra += [load_model(start.parent)] if start else []
     _warm_up_in_turn(trainer, folder.parents[2] / "compiled.txt")
-    start = time.perf_counter()
+    began = time.perf_counter()
     try:
         with np.errstate(all="ignore"):
             trained, status, reason = import_module(trainer).train(corpus, settings, seed, *extra), "ok", ""
@@ -69,7 +74,7 @@ def train_model(
         status, reason = "failed", str(failure)
     except MemoryError:
         raise UserError(f"{folder.parent.name} does not fit in memory; lower vector_size, or raise min_count") from None
-    seconds = time.perf_counter() - start
+    seconds = time.perf_counter() - began
     description = {
         "corpus": corpus_folder.name,
         "parameters": settings.model_dump(),
@@ -80,6 +85,8 @@ def train_model(
         "cleaning": read_json(corpus_folder / "cleaning.json"),
     }
     save_model(folder, trained.embedding, description)
+    for name, array in trained.extras.items():
+        np.save(folder / f"{name}.npy", array)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     if settings.engine == "glove-python":  # it trained in a process of its own
         seconds, peak = float(extra[0]["seconds"]), int(extra[0]["peak"])

@@ -1,9 +1,11 @@
 """What a trainer returns, and how it says that it failed."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from notevec.embedding.vectors import Embedding
 
@@ -13,6 +15,7 @@ LARGEST_WEIGHT = 1e4  # healthy models stay below about 20
 class Trained(NamedTuple):
     embedding: Embedding
     losses: list[float]  # one an epoch; empty where the engine reports none that can be trusted
+    extras: Mapping[str, NDArray[np.float32]] = {}  # further arrays to keep beside the vectors
 
 
 class Diverged(Exception):

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from notevec.config.methods import Word2Vec
 from notevec.corpus.tokens import TokenCorpus
+from notevec.kernels.simd import aligned_rows
 from notevec.train.result import check_loss
-from notevec.train.simd import aligned_rows
 from notevec.train.sweep import sweep
 from notevec.train.windows import draw_outputs, draw_windows, keep_thresholds, noise_table, output_columns
 

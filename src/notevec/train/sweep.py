@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from notevec.jit import inner, kernel
+from notevec.kernels.simd import LANES, VECTOR_BYTES, load, load_address, splat, store
 from notevec.train.block import (
     ERROR_LANES,
     OUTPUTS,
@@ -17,7 +18,6 @@ from notevec.train.block import (
     spread_change,
     weigh_rows,
 )
-from notevec.train.simd import LANES, VECTOR_BYTES, load, load_address, splat, store
 
 LOSS_STRIDE = 64  # the loss is measured on every 64th window, as logarithms cost more than the update
 _LOOK_AHEAD = 2

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from notevec.jit import inner, kernel
-from notevec.train import portable
+from notevec.kernels import portable
+from notevec.kernels.portable import below, random_bits
 from notevec.train.block import OUTPUTS
-from notevec.train.portable import below, random_bits
 
 _CERTAIN = 2**32
 

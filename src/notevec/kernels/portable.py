@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from notevec.jit import inner
-from notevec.train import simd
-from notevec.train.simd import fma, multiply, splat
+from notevec.kernels import simd
+from notevec.kernels.simd import fma, multiply, splat
 
 LN2 = 0.6931471805599453
 _ROUNDER = 1.5 * 2**23  # adding it leaves the nearest integer in a float32's lowest bits
@@ -55,13 +55,24 @@ def clip(lanes: Any, limit: float) -> Any:
 
 
 @inner
-def sigmoid(lanes: Any) -> Any:
-    """Within 1e-4 of the logistic function."""
-    exponent = multiply(clip(lanes, 16.0), splat(-1 / LN2))
+def _scaled_exponential(lanes: Any, scale: float) -> Any:
+    exponent = multiply(clip(lanes, 16.0), splat(scale / LN2))
     rounded = simd.add(exponent, splat(_ROUNDER))
     rest = simd.subtract(exponent, simd.subtract(rounded, splat(_ROUNDER)))
     series = fma(fma(fma(splat(0.0551717), rest, splat(0.2426111)), rest, splat(0.6932610)), rest, splat(0.9999281))
-    return simd.divide(splat(1.0), simd.add(splat(1.0), simd.scale_by_low_bits(series, rounded)))
+    return simd.scale_by_low_bits(series, rounded)
+
+
+@inner
+def exponential(lanes: Any) -> Any:
+    """Within 0.01%, between -16 and 16."""
+    return _scaled_exponential(lanes, 1.0)
+
+
+@inner
+def sigmoid(lanes: Any) -> Any:
+    """Within 1e-4 of the logistic function."""
+    return simd.divide(splat(1.0), simd.add(splat(1.0), _scaled_exponential(lanes, -1.0)))
 
 
 @inner

@@ -1,0 +1,1 @@
+"""Classifying notes: the downstream test of a model."""

@@ -1,0 +1,1 @@
+"""Ranking the records of a literature review."""
