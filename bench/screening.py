@@ -77,21 +77,26 @@ if __name__ == "__main__":
     chosen = [np.delete(saved, at, axis=0)[:, : len(CANDIDATES)].mean(axis=0).argmax() for at in range(len(REVIEWS))]
     unseen = saved[np.arange(len(REVIEWS)), chosen]
     print(processor())
-    print_table(
-        ["Review", "ASReview", "Default", "Gain", "Chosen without it", "Its gain", "Seconds", "ASReview's", "Speed"],
-        [
-            [
-                review, f"{theirs[at]:.1%}", f"{saved[at, default]:.1%}", f"{100 * (saved[at, default] - theirs[at]):+.1f}",
-                f"{tried[chosen[at]][0]}, {tried[chosen[at]][1].cost}", f"{100 * (unseen[at] - theirs[at]):+.1f}",
-                f"{seconds[at, default]:.2f}", f"{their_seconds[at]:.1f}", "
-                ""
-                ""
-                ""
-                f"f"{their_seconds[at] / seconds[at, default]:.0f}x",
-            ]
-            for at, review in enumerate(REVIEWS)
-        ],
-    )  # fmt: skip
+    rows = []
+    for at, review in enumerate(REVIEWS):
+        own, (name, learner), took = saved[at, default], tried[chosen[at]], seconds[at, default]
+        quality = f"{theirs[at]:.1%}", f"{own:.1%}", f"{100 * (own - theirs[at]):+.1f}"
+        choice = f"{name}, {learner.cost}", f"{100 * (unseen[at] - theirs[at]):+.1f}"
+        rows.append(
+            [review, *quality, *choice, f"{took:.2f}", f"{their_seconds[at]:.1f}", f"{their_seconds[at] / took:.0f}x"]
+        )
+    header = [
+        "Review",
+        "ASReview",
+        "Default",
+        "Gain",
+        "Chosen without it",
+        "Its gain",
+        "Seconds",
+        "ASReview's",
+        "Speed",
+    ]
+    print_table(header, rows)
     print(f"Mean gain of the default: {points(saved[:, default] - theirs)}; leaving one out: {points(unseen - theirs)}")
     print_table(
         ["Representation", "Cost", "Gain"],

@@ -12,6 +12,7 @@ grid:
   - {id: glove, method: glove, vector_size: 48, corpora: [synthetic-clinic, wikipedia, synthetic-codes]}
   - {method: poincare, edges: [cooccurrence, hierarchy]}
   - {method: word2vec, vector_size: 48, corpora: synthetic-records}
+  - {method: supervised, vector_size: 48}
 seeds: [1, 2, 3]
 benchmarks:
   - {name: umnsrs-similarity, optional: true}
@@ -23,6 +24,7 @@ benchmarks:
 segments: {model: glove, label: condition}
 timelines: {model: glove, groups: 20, patients: [patient-000003]}
 codes: {}
+classification: {label: condition}
 phenotypes:
   diseases:
     asthma: {code: J45, cases: {condition: asthma}}

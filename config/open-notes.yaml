@@ -39,6 +39,11 @@ neighbours:
 segments: {by_specialty: false, label: specialty, representation: [weighted, mean]}
 timelines: {}
 codes: {}
+classification: {label: specialty, baselines: doc2vec}
+screening:
+  dataset: cohen-ace
+  query: effectiveness and safety of ACE inhibitors in hypertension, heart failure and kidney disease
+  representations: [tfidf+centred, bow, mean, doc2vec]
 phenotypes:
   model: euclidean
   diseases: {heart-failure: ["428", I50], diabetes: ["250", E11], kidney-disease: ["585", N18]}

@@ -9,6 +9,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import numpy as np
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 import yaml
@@ -104,21 +105,33 @@ def run(folder, study, *flags, **options):
 
 
 def run_here(folder, study):
-    """The jobs up to each section's tables, in this process: quicker than Snakemake, which other tests go through."""
+    """Every job up to the sections' tables, in this process: quicker than Snakemake, which other tests go through."""
     with chdir(folder):
         plan = Plan(parse_study(study))
+        stages = [stage for stage in section_stages(plan) if not stage.name.startswith("draw_")]
         jobs = [plan.notes(source) for source in dict.fromkeys(map(plan.source_of, plan.corpora))]
         jobs += [*map(plan.corpus, plan.corpora), *map(plan.shareable, plan.private)]
-        for name, model in plan.models.items():
-            if plan.prepared_for(name, "1"):
+        jobs += [stage.job for stage in stages if stage.name == "label_notes"]
+        for name, model in sorted(plan.models.items(), key=lambda item: item[0] in plan.starts):
+            if "cooccurrence" in str(plan.prepared_for(name, "1")):
                 own = model.settings
                 jobs.append(plan.cooccurrence(model.corpus, own.window, own.min_count, own.weighting))
             jobs += [plan.training(name, seed) for seed in plan.seeds]
-        for job in jobs + [stage.job for stage in section_stages(plan) if not stage.name.startswith("draw_")]:
-            for output in (job.arguments[key] for key in ("output",) if key in job.arguments):
-                output.parent.mkdir(parents=True, exist_ok=True)
+        if plan.classifying:
+            jobs += [*map(plan.items, plan.corpora), *map(plan.scoring, plan.models)]
+            jobs += [*map(plan.classifier, plan.classifying), plan.comparison()]
+        for job in jobs + [stage.job for stage in stages if stage.name != "label_notes"]:
+            if "output" in job.arguments:
+                job.arguments["output"].parent.mkdir(parents=True, exist_ok=True)
             resolve_name(job.function)(**job.arguments)
     return lambda name, where="results": read_table(folder / where / study["name"] / "tables" / f"{name}.csv")
+
+
+def value(table, metric, **cells):
+    """The one row with this metric and these cells."""
+    rows = table[(table["metric"] == metric) & (table[list(cells)] == pd.Series(cells)).all(axis=1)]
+    assert len(rows) == 1
+    return rows.iloc[0]
 
 
 def would_run(folder, study, *flags, **options):

@@ -3,9 +3,8 @@
 import shutil
 
 import numpy as np
-import pandas as pd
 import pytest
-from helpers import run_here, write_csv
+from helpers import run_here, value, write_csv
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
@@ -30,12 +29,6 @@ def export(path, visits, change=lambda visit: visit):
         for visit, label in zip(visits, noise, strict=True)
     ]
     return write_csv(path, [[*ROLES, "condition", "noise", "text"], *rows])
-
-
-def value(table, metric, **cells):
-    rows = table[(table["metric"] == metric) & (table[list(cells)] == pd.Series(cells)).all(axis=1)]
-    assert len(rows) == 1
-    return rows.iloc[0]
 
 
 def study_of(path, corpus=(), **sections):

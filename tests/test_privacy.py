@@ -29,22 +29,43 @@ def study(tmp_path_factory):
         text += f"\n{RARE_NAME} zq4471 {SENTENCE}. Possible kuru. " * 20 * (number < 4)  # kuru is in ICD-10-CM
         codes = [*visit.codes, *["A81.81", "local:marzipan"] * (number < 4), "local:vexmoor"]
         specialty = RARE_NAME if number < 4 else visit.specialty
-        rows.append([f"zq4471-{number}", "drhollowby", visit.date, specialty, " ".join(codes), text])
+        rows.append(
+            [
+                f"zq4471-{number}",
+                "drhollowby",
+                visit.date,
+                specialty,
+                " ".join(codes),
+                SIGNATURE if number < 200 else "zq4471",
+                text,
+            ]
+        )
     assert len(patients) > 200
-    path = write_csv(home / f"{RARE_NAME}.csv", [["patient", "doctor", "date", "specialty", "codes", "text"], *rows])
+    path = write_csv(
+        home / f"{RARE_NAME}.csv", [["patient", "doctor", "date", "specialty", "codes", "ward", "text"], *rows]
+    )
     columns = {name: name for name in ("doctor", "date", "specialty", "codes")}
-    source = {"path": path, "columns": columns, "where": {"doctor": "drhollowby"}}
+    columns["labels"] = {"ward": "ward"}
+    source = {"path": path, "holdout": 0.3, "columns": columns, "where": {"doctor": "drhollowby"}}
     cases = write_csv(home / f"{SIGNATURE}.csv", [[f"zq4471-{number}"] for number in range(0, 200, 5)])
     settings = {
         "name": "private",
         "corpora": {"notes": source, "records": source | {"kind": "mixed"}, "codes": source | {"kind": "codes"}},
         "grid": [
             {"method": "fasttext", "vector_size": 16, "epochs": 2, "corpora": ["notes", "records"]},
-            {"method": "poincare"},
+            {"method": ["poincare", "supervised"]},
         ],
-        "segments": {"min_visits": 10, "clusters": 3, "method": "kmeans", "maps": 1, "terms": 100, "assign": source},
+        "segments": {
+            "min_visits": 10,
+            "clusters": 3,
+            "method": "kmeans",
+            "maps": 1,
+            "terms": 100,
+            "assign": {"path": path},
+        },
         "timelines": {"terms": [*CHOSEN, "wheeze", "nausea", "gout", "marzipan"], "patients": ["zq4471-1"]},
         "codes": {},
+        "classification": {"label": "ward"},
         "phenotypes": {
             "diseases": {"a": {"code": "J45", "cases": cases}, "b": "A81.81"},
             "similarity": 0.01,
@@ -114,6 +135,7 @@ def test_the_search_would_find_them_in_the_sections_too(study):
         "tables/clusters.csv": "vexmoor",
         "tables/concept-groups.csv": "kuru",
         "tables/phenotype-concepts.csv": "a81",
+        "classification/labels.csv": "vexmoor",
         "timelines/patient-1.svg": "zq4471",
     }
     assert all(secret.encode() in readable((work / name).read_bytes()) for name, secret in places.items())

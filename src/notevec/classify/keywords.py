@@ -11,8 +11,8 @@ from notevec.corpus.mentions import Sectioned
 from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.errors import UserError
 
-_ENDING = re.compile(r"(?<=.{4})(?:ics?|ias?|ies|es|is|al|ous|ing|ed|ers?|[aeys])$")
-_ENDINGS = "(?:ics?|ias?|ies|es|is|al|ous|ing|ed|ers?|tics?|[aeys])?"
+_ENDING = re.compile(r"(?<=.{5})s[ie]s$|(?<=.{4})(?:ics?|ias?|ies|es|is|al|ous|ing|ed|ers?|[aeys])$")
+_ENDINGS = "(?:ics?|ias?|ies|es|is|al|ous|ing|ed|ers?|s[ie]s|tics?|[aeys])?"
 _SHORT = 5  # letters; a shorter stem lies inside too many other words
 
 

@@ -59,6 +59,11 @@ class Screening(Settings):
         return list(dict.fromkeys([*self.representations, "tfidf"]))
 
     @property
+    def for_cosines(self) -> str:
+        """The default without `centred`, in which a question looks like any other short text."""
+        return "+".join(part for part in self.compared[0].split("+") if part != "centred") or "tfidf"
+
+    @property
     def parts(self) -> list[str]:
         return list(dict.fromkeys(part for own in self.compared for part in own.split("+")))
 
@@ -70,7 +75,7 @@ class Classification(Section):
     keywords: dict[Name, Texts] | Texts = []
     unit: Literal["note", "visit", "patient"] = "note"
     unlabelled: Literal["skip", "negative"] = "skip"
-    cutoff: date | str | None = None  # a date, or the name of a label that holds one
+    cutoff: date | str | None = Field(None, union_mode="left_to_right")  # a date, or the name of a label that holds one
     gap_days: int = Field(0, ge=0)
     min_cases: int = Field(20, ge=5)
     max_units: int = Field(100_000, ge=100)

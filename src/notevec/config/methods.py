@@ -134,7 +134,7 @@ class Supervised(Method):
     method: str = "supervised"
     engine: Literal["native"] = "native"
     epochs: int = Field(25, ge=1, le=100_000)
-    alpha: float = Field(0.1, gt=0)
+    alpha: float = Field(1.0, gt=0)
     start: str = ""  # the id of a block with one model, whose vectors the table starts from
 
 

@@ -10,7 +10,8 @@ from scipy import sparse
 
 from notevec.jit import inner, kernel
 from notevec.kernels.portable import below, random_bits
-from notevec.kernels.simd import VECTOR_BYTES, aligned_rows, fma, load, splat, store, total
+from notevec.kernels.rows import add_scaled, dot
+from notevec.kernels.simd import aligned_rows
 
 _TOLERANCE, _MOST_PASSES = 0.02, 200
 Table = tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.float32], NDArray[np.float32]]
@@ -88,10 +89,8 @@ class Svm:
 @inner
 def _margin(table: Table, row: int, weights: NDArray[np.float32], dense_weights: int) -> Any:
     starts, columns, values, dense = table
-    address, lanes = np.int64(dense.ctypes.data) + row * dense.strides[0], splat(0.0)
-    for at in range(0, dense.strides[0], VECTOR_BYTES):
-        lanes = fma(load(address + at), load(dense_weights + at), lanes)
-    even, odd, start, stop = total(lanes), np.float32(0), np.uint64(starts[row]), np.uint64(starts[row + 1])
+    even = dot(np.int64(dense.ctypes.data) + row * dense.strides[0], dense_weights, dense.strides[0])
+    odd, start, stop = np.float32(0), np.uint64(starts[row]), np.uint64(starts[row + 1])
     one, two = np.uint64(1), np.uint64(2)
     while start + one < stop:
         even += values[start] * weights[columns[start]]
@@ -135,8 +134,7 @@ def _descend(
             duals[row], address = dual, np.int64(dense.ctypes.data) + row * dense.strides[0]
             for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
                 weights[columns[entry]] += step * values[entry]
-            for offset in range(0, dense.strides[0], VECTOR_BYTES):
-                store(target + offset, fma(splat(step), load(address + offset), load(target + offset)))
+            add_scaled(target, address, step, dense.strides[0])
         if worst < _TOLERANCE:
             if was_whole:
                 break

@@ -41,9 +41,9 @@ def screening(section: SectionPlan, settings: Screening) -> Iterator[Stage]:
 
     default = settings.compared[0]
     learning = {"folder": folder, "learner": settings.learner}
-    arguments = learning | {"representation": default, "marked": inventory.mark_files, "sheets": layout.sheets}
+    arguments = {"folder": folder, "settings": settings, "marked": inventory.mark_files, "sheets": layout.sheets}
     job = Job("notevec.screening.ranking:rank_records", arguments, [default, settings.learner, inventory.of("marks")])
-    yield Stage("rank_records", "Ranking the records", job, features(default), [ranking])
+    yield Stage("rank_records", "Ranking the records", job, features(f"{default}+tfidf"), [ranking])
     for name in settings.compared if settings.label else ():
         section.inputs.append(folder / "simulations" / f"{name}.npz")
         arguments = learning | {"representation": name, "starts": settings.starts, "output": section.inputs[-1]}

@@ -12,8 +12,8 @@ import pandas as pd
 import rispy
 from numpy.typing import NDArray
 
-from notevec.config.documents import Learner
-from notevec.documents.linear import Features, Svm
+from notevec.config.documents import Screening
+from notevec.documents.linear import Svm
 from notevec.files import write_json
 from notevec.screening.citations import DECISION_COLUMNS, DECISION_NOTES, read_citations
 from notevec.screening.features import load_features
@@ -39,14 +39,16 @@ def read_marks(files: Sequence[Path], papers: Papers, counts: Counter[str]) -> d
     return marks
 
 
-def _scores(features: Features, records: int, decided: dict[int, bool], learner: Learner) -> tuple[str, NDArray[Any]]:
+def _scores(folder: Path, settings: Screening, records: int, decided: dict[int, bool]) -> tuple[str, NDArray[Any]]:
     rows, included = np.array(list(decided), np.int64), np.array(list(decided.values()), np.bool_)
-    if included.any() and not included.all():
-        return "marks", learn(Svm(features), rows, included, learner).margins(np.arange(records))
-    lengths = np.sqrt(features.squares) + 1e-12
     if not included.any():
         return "nothing", np.zeros(records)
-    return "cosine", (features.mean_product(rows[included], 1 / lengths[rows[included]]) / lengths)[:records]
+    if not included.all():
+        svm = Svm(load_features(folder, settings.compared[0]))
+        return "marks", learn(svm, rows, included, settings.learner).margins(np.arange(records))
+    features = load_features(folder, settings.for_cosines)
+    lengths = np.sqrt(features.squares) + 1e-12
+    return "cosine", (features.mean_product(rows, 1 / lengths[rows]) / lengths)[:records]
 
 
 def _write_ris(table: pd.DataFrame, path: Path) -> None:
@@ -80,7 +82,7 @@ class _PlainWriter(rispy.RisWriter):  # type: ignore[misc]
         return ""
 
 
-def rank_records(*, folder: Path, representation: str, learner: Learner, marked: Sequence[Path], sheets: Path) -> None:
+def rank_records(*, folder: Path, settings: Screening, marked: Sequence[Path], sheets: Path) -> None:
     """The records that are not yet marked come first, the likeliest on top."""
     table, examples = pd.read_parquet(folder / "records.parquet"), pd.read_parquet(folder / "examples.parquet")["row"]
     counts = Counter({"marks_changed": 0, "marks_without_a_record": 0})
@@ -88,9 +90,7 @@ def rank_records(*, folder: Path, representation: str, learner: Learner, marked:
         marked, load_papers(folder / "records.parquet"), counts
     )
     outside = dict.fromkeys((len(table) + np.flatnonzero(examples < 0)).tolist(), True)
-    basis, scores = _scores(
-        load_features(folder, representation), len(table), dict(sorted((marks | outside).items())), learner
-    )
+    basis, scores = _scores(folder, settings, len(table), dict(sorted((marks | outside).items())))
     table = table.assign(score=scores, included=pd.Series(marks, dtype=float), notevec_key=table["key"])
     table = table.iloc[np.lexsort((-scores, table["included"].notna()))]
     table["rank"] = pd.Series(np.arange(len(table)) + 1.0, table.index).where(table["included"].isna())

@@ -64,12 +64,6 @@ def add_into(address: int, lanes: Any) -> None:
 
 
 @inner
-def prefetch_row(row: int, row_bytes: int) -> None:
-    for at in range(0, row_bytes, VECTOR_BYTES):
-        prefetch(row + at)
-
-
-@inner
 def find_errors(inputs: int, count: int, outputs: Six, labels: Any, rate: float, errors: int, row_bytes: int) -> None:
     """Write rate * (label - sigmoid(input . output)) to `errors`, two inputs at a time."""
     for pair in range(0, count, 2):

@@ -15,8 +15,8 @@ from notevec.embedding.vectors import Embedding
 from notevec.errors import UserError
 from notevec.jit import inner, kernel
 from notevec.kernels.portable import random_bits
+from notevec.kernels.rows import prefetch_row
 from notevec.kernels.simd import prefetch
-from notevec.train.block import prefetch_row
 from notevec.train.cooccurrence import Cells
 from notevec.train.result import Trained, check_loss
 from notevec.train.windows import draw_alias, noise_table

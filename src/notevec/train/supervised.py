@@ -15,18 +15,13 @@ from notevec.documents.vectoriser import Vectoriser
 from notevec.embedding.vectors import Embedding, unit_rows
 from notevec.jit import inner, kernel
 from notevec.kernels import portable
-from notevec.kernels.simd import LANES, VECTOR_BYTES, aligned_rows, fma, load, prefetch, splat, store, total
+from notevec.kernels.rows import add_scaled, dot, prefetch_row
+from notevec.kernels.simd import LANES, VECTOR_BYTES, aligned_rows, load, store
 from notevec.train.result import Diverged, Trained, check_loss
 from notevec.train.sampling import initial_rows
 
 KEPT_INITIAL = 5_000  # words, for drawing the table before training
 _LOOK_AHEAD = 4
-
-
-@inner
-def _add_scaled(target: int, source: int, scale: float, row_bytes: int) -> None:
-    for at in range(0, row_bytes, VECTOR_BYTES):
-        store(target + at, fma(splat(scale), load(source + at), load(target + at)))
 
 
 @inner
@@ -56,25 +51,23 @@ def sweep(
         rate = first_rate + (last_rate - first_rate) * step / len(order)
         scratch[:] = 0
         for entry in range(starts[note], starts[note + 1]):
-            ahead = base + words[min(entry + _LOOK_AHEAD, len(words) - 1)] * row_bytes
-            for at in range(0, row_bytes, VECTOR_BYTES):
-                prefetch(ahead + at)
-            _add_scaled(mean, base + words[entry] * row_bytes, weights[entry], row_bytes)
+            prefetch_row(base + words[min(entry + _LOOK_AHEAD, len(words) - 1)] * row_bytes, row_bytes)
+            add_scaled(mean, base + words[entry] * row_bytes, weights[entry], row_bytes)
         for label in range(len(layer)):
-            lanes = splat(0.0)
-            for at in range(0, row_bytes, VECTOR_BYTES):
-                lanes = fma(load(mean + at), load(outputs + label * row_bytes + at), lanes)
-            scores[label] = total(lanes) + biases[label]
+            scores[label] = dot(mean, outputs + label * row_bytes, row_bytes) + biases[label]
         _chances(scores, len(layer), is_exclusive)
+        # No step may move a score, or the mean, by much more than 1: with many labels, training would blow up.
+        layer_rate = min(rate, 1 / (dot(mean, mean, row_bytes) + 1))
         for label in range(len(layer)):
             error = truth[note, label] - scores[label]
             if truth[note, label] or not is_exclusive:
                 loss -= math.log(1 - abs(error) + 1e-7)
-            _add_scaled(change, outputs + label * row_bytes, rate * error, row_bytes)
-            _add_scaled(outputs + label * row_bytes, mean, rate * error, row_bytes)
-            biases[label] += rate * error
+            add_scaled(change, outputs + label * row_bytes, error, row_bytes)
+            add_scaled(outputs + label * row_bytes, mean, layer_rate * error, row_bytes)
+            biases[label] += layer_rate * error
+        rate /= max(1, math.sqrt(dot(change, change, row_bytes)))
         for entry in range(starts[note], starts[note + 1]):
-            _add_scaled(base + words[entry] * row_bytes, change, weights[entry], row_bytes)
+            add_scaled(base + words[entry] * row_bytes, change, rate * weights[entry], row_bytes)
     return loss / len(order)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from notevec.jit import inner, kernel
+from notevec.kernels.rows import prefetch_row
 from notevec.kernels.simd import LANES, VECTOR_BYTES, load, load_address, splat, store
 from notevec.train.block import (
     ERROR_LANES,
@@ -14,7 +15,6 @@ from notevec.train.block import (
     apply_errors,
     average_rows,
     find_errors,
-    prefetch_row,
     spread_change,
     weigh_rows,
 )
