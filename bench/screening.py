@@ -67,10 +67,10 @@ if __name__ == "__main__":
     kinds, results, peers = {kind for name, _ in tried for kind in name.split("+")}, [], []
     for review in REVIEWS:
         with TemporaryDirectory() as scratch, threadpool_limits(1):
-            records = prepare(review, Path(scratch), kinds)
+            records = prepare(review, Path(scratch, "records"), kinds)
             included = records["decision"].to_numpy(bool)
             starts = [starting_records(included, start) for start in range(DEFAULT.starts)]
-            results.append([ours(Path(scratch), included, starts, *candidate) for candidate in tried])
+            results.append([ours(Path(scratch, "records"), included, starts, *candidate) for candidate in tried])
             peers.append(asreview(given.python, records, included, starts))
     (saved, seconds), (theirs, their_seconds) = np.moveaxis(results, -1, 0), np.transpose(peers)
     default = tried.index((DEFAULT.compared[0], DEFAULT.learner))

@@ -144,7 +144,7 @@ def sheet(folder, number):
     return pd.read_csv(folder / f"work/s/screening/round-{number}.csv", dtype={"pmid": str})
 
 
-@pytest.mark.parametrize("asked", [{"query": "Coronary stents"}, {"known": ["PMID: 9"]}])
+@pytest.mark.parametrize("asked", [{"query": "Coronary stent or Angina?"}, {"known": ["PMID: 9"]}])
 def test_records_are_ranked_by_a_question_or_a_known_paper(tmp_path, asked):
     run_here(tmp_path, {"name": "s", "screening": {"records": review(tmp_path)[0], "projection": "pca"} | asked})
     ranked = sheet(tmp_path, 1)
