@@ -31,6 +31,7 @@ rule scores:
         [*rules.compare_models.output, *rules.paper_tables.output] * HAS_CORPORA,
         WORD_TABLES,
         SECTION_TABLES,
+        rules.index_study.output,
 
 
 rule figures:

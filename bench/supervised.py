@@ -1,7 +1,10 @@
 """`method: supervised` against fasttext's train_supervised: the same split, dimensions and epochs, one core each."""
 
 import argparse
+import os
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -47,7 +50,14 @@ def native(folder, settings, seed):
     )
 
 
-def peer(notes, folder, settings, rate, seed):
+def peer(*arguments):
+    """On one thread fasttext leaves most of its table as malloc gave it, so its process gets zeroed memory."""
+    os.environ["MALLOC_PERTURB_"] = "255"
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_peer, *arguments).result()
+
+
+def _peer(notes, folder, settings, rate, seed):
     texts = [" ".join(words) for words in notes.collection.words()]
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(notes.folds < 0))  # it does not shuffle
     lines = [" ".join([*(f"__label__{at}" for at in np.flatnonzero(notes.truth[row])), texts[row]]) for row in rows]

@@ -46,3 +46,22 @@ rule rate_neighbours:
         "Writing the sheet for raters, and scoring the filled ones"
     script:
         "../scripts/run_job.py"
+
+
+rule index_study:
+    """What `notevec.load`, `explore` and `export` read."""
+    input:
+        [*rules.corpus_table.output, *rules.model_tables.output, *rules.compare_models.output] * HAS_CORPORA,
+        SHAREABLE,
+    output:
+        layout.index,
+    log:
+        layout.log("index"),
+    conda:
+        ENVIRONMENT
+    params:
+        **job(plan.index),
+    message:
+        "Indexing the study"
+    script:
+        "../scripts/run_job.py"

@@ -6,7 +6,6 @@ import sys
 import tempfile
 from contextlib import chdir
 from pathlib import Path
-from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
@@ -104,7 +103,7 @@ def run(folder, study, *flags, **options):
     return notevec(folder, "run", "study.yaml", *flags, **options)
 
 
-def run_here(folder, study):
+def run_here(folder, study, *, scored=False):
     """Every job up to the sections' tables, in this process: quicker than Snakemake, which other tests go through."""
     with chdir(folder):
         plan = Plan(parse_study(study))
@@ -112,18 +111,14 @@ def run_here(folder, study):
         jobs = [plan.notes(source) for source in dict.fromkeys(map(plan.source_of, plan.corpora))]
         jobs += [*map(plan.corpus, plan.corpora), *map(plan.shareable, plan.private)]
         jobs += [stage.job for stage in stages if stage.name == "label_notes"]
-        for name, model in sorted(plan.models.items(), key=lambda item: item[0] in plan.starts):
-            if "cooccurrence" in str(plan.prepared_for(name, "1")):
-                own = model.settings
-                jobs.append(plan.cooccurrence(model.corpus, own.window, own.min_count, own.weighting))
-            jobs += [plan.training(name, seed) for seed in plan.seeds]
-        if plan.classifying:
-            jobs += [*map(plan.items, plan.corpora), *map(plan.scoring, plan.models)]
-            jobs += [*map(plan.classifier, plan.classifying), plan.comparison()]
-        for job in jobs + [stage.job for stage in stages if stage.name != "label_notes"]:
-            if "output" in job.arguments:
-                job.arguments["output"].parent.mkdir(parents=True, exist_ok=True)
-            resolve_name(job.function)(**job.arguments)
+        for name in sorted(plan.models, key=lambda name: name in plan.starts):
+            jobs += [*plan.preparing(name), *(plan.training(name, seed) for seed in plan.seeds)]
+        if plan.corpora and (scored or plan.classifying):
+            jobs += [*map(plan.items, plan.corpora), *map(plan.reference, plan.references)]
+            jobs += [*map(plan.scoring, [*plan.models, *plan.references]), *map(plan.classifier, plan.classifying)]
+            jobs += [plan.corpus_table(), plan.model_tables(), plan.comparison()]
+        for job in jobs + [stage.job for stage in stages if stage.name != "label_notes"] + [plan.index()] * scored:
+            job.call()
     return lambda name, where="results": read_table(folder / where / study["name"] / "tables" / f"{name}.csv")
 
 

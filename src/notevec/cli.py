@@ -6,7 +6,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from notevec.errors import UserError, without_home
+from notevec.errors import UserError, require_extra, without_home
 
 
 def workflow_folder() -> Path:
@@ -78,6 +78,25 @@ def _figures(arguments: argparse.Namespace) -> None:
     )
 
 
+def _explore(arguments: argparse.Namespace) -> None:
+    for module in ("fastapi", "uvicorn", "plotly"):
+        require_extra(module, "explore")
+    from notevec.api.study import Finished
+
+    study = Finished.at(_study_file(arguments.study))
+    from notevec.explorer.server import serve
+
+    serve(study, arguments.port)
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    from notevec.api.study import Finished
+    from notevec.export.export import export
+
+    study, choice = Finished.at(_study_file(arguments.study)), (arguments.model, arguments.seed)
+    print(without_home(export(study, *choice, arguments.formats, arguments.output, all_words=arguments.all_words)))
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("notevec", description="Train and compare word embeddings on clinical notes.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -111,6 +130,21 @@ def _parser() -> argparse.ArgumentParser:
     figures.add_argument("--palette", choices=["colour", "grey"])
     figures.add_argument("--dpi", type=int)
     figures.set_defaults(action=_figures)
+
+    explore = commands.add_parser("explore", help="serve a finished study in the browser")
+    explore.add_argument("--port", type=int, help="default: 8765, or else any that is free")
+    explore.set_defaults(action=_explore)
+
+    export = commands.add_parser("export", help="write a model for other tools, with its model card")
+    formats = ["text", "binary", "glove", "parquet", "projector"]
+    export.add_argument("--model", help="a model's name, a block's id or a corpus (default: the best)")
+    export.add_argument("--seed", type=int, help="default: the first")
+    export.add_argument("--formats", nargs="+", choices=formats, default=formats, help="text and binary are word2vec's")
+    export.add_argument("-o", "--output", type=Path, help="a new folder (default: export/MODEL)")
+    export.add_argument("--all-words", action="store_true", help="keep a private corpus's rare words and names")
+    export.set_defaults(action=_export)
+    for command in (explore, export):
+        command.add_argument("study", nargs="?", default="study.yaml", help="a study file, or work/<name>")
     return parser
 
 

@@ -7,16 +7,17 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Layout:
     study: str
+    place: Path | None = None  # the work folder, where that is not below the current one
 
     @property
     def results(self) -> Path:
         """Aggregates only: safe to commit."""
-        return Path("results", self.study)
+        return (self.place.parent.parent if self.place else Path()) / "results" / self.study
 
     @property
     def work(self) -> Path:
         """As sensitive as the notes."""
-        return Path("work", self.study)
+        return self.place or Path("work", self.study)
 
     def table(self, name: str, suffix: str = "csv", *, shared: bool = True) -> Path:
         return (self.results if shared else self.work) / "tables" / f"{name}.{suffix}"
@@ -59,6 +60,15 @@ class Layout:
     def sheets(self) -> Path:
         """A reviewer's marks live here, so no rule has an output in it."""
         return self.work / "screening"
+
+    @property
+    def concepts(self) -> Path:
+        """What people save in the explorer lives here, so no rule has an output in it."""
+        return self.work / "concepts"
+
+    @property
+    def index(self) -> Path:
+        return self.work / "study.json"
 
     def shareable(self, corpus: str) -> Path:
         return self.work / "privacy" / corpus / "shareable.txt"

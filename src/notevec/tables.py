@@ -25,14 +25,18 @@ def _cell(value: Any) -> Any:
     return value
 
 
-def write_table(path: Path, table: pd.DataFrame, *, rounded: bool = True, columns: list[str] | None = None) -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe. `columns` chooses and orders them."""
-    table = table.reindex(columns=columns) if columns else table
+def table_text(table: pd.DataFrame, *, rounded: bool = True) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     table = table.astype(dict.fromkeys(table.select_dtypes("float32"), float)).round(DECIMALS) if rounded else table
     cells = pd.DataFrame(
         {_cell(name): [_cell(value) for value in table[name].tolist()] for name in table}, dtype=object
     )
-    write_text(path, cells.to_csv(index=False, lineterminator="\n"))
+    return cells.to_csv(index=False, lineterminator="\n")
+
+
+def write_table(path: Path, table: pd.DataFrame, *, rounded: bool = True, columns: list[str] | None = None) -> None:
+    """`columns` chooses and orders them."""
+    write_text(path, table_text(table.reindex(columns=columns) if columns else table, rounded=rounded))
 
 
 def read_table(path: Path) -> pd.DataFrame:

@@ -38,7 +38,7 @@ COLUMNS = [
     "circular",
     "status",
 ]
-DISC_COLUMNS = ["corpus", "label", "circular", "word", "parent", "group", "is_code", "x", "y"]
+DISC_COLUMNS = ["corpus", "label", "circular", "word", "title", "parent", "group", "is_code", "x", "y"]
 Row = dict[str, Any]
 
 
@@ -104,7 +104,8 @@ def _disc(embedding: Embedding, codes: list[str], tree: Hierarchy, allowed: froz
         x, y = _midpoint(embedding.vectors[[embedding.index[node]] if node in embedding.index else below[node]])
         top, parent = next(iter(tree.groups(node).values()), "codes"), path[-2] if len(path) > 1 else ""
         group = f"{top.partition(':')[0]}: {tree.titles[top]}" if top in tree.titles else top
-        yield {"word": node, "parent": parent, "group": group, "is_code": node in codes, "x": x, "y": y}
+        names = {"word": node, "title": tree.titles.get(node, ""), "parent": parent, "group": group}
+        yield names | {"is_code": node in codes, "x": x, "y": y}
 
 
 def _system_rows(embeddings: list[Embedding], codes: list[str], tree: Hierarchy) -> Iterator[Row]:

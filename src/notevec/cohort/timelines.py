@@ -19,7 +19,7 @@ from notevec.corpus.cleaner import Cleaner
 from notevec.corpus.mentions import Sectioned
 from notevec.corpus.negation import find_negated
 from notevec.corpus.phrases import join_phrases
-from notevec.corpus.terms import Entry, read_terms
+from notevec.corpus.terms import Entry, given_terms
 from notevec.corpus.text import Text
 from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.documents.counts import count_words, membership, presence
@@ -53,13 +53,8 @@ def _icd_terms() -> Iterator[Entry]:
 
 
 def _entries(given: str | dict[str, list[str]] | list[str], cleaner: Cleaner) -> list[Entry]:
-    if isinstance(given, str):
-        return read_terms(Path(given).expanduser())
-    if given:
-        categories = given if isinstance(given, dict) else {"": given}
-        return [Entry(0, term, "", category) for category, terms in categories.items() for term in terms]
     listed = [Entry(0, token.replace(PHRASE_JOINER, " "), "", name) for token, name in cleaner.categories.items()]
-    return listed or list(_icd_terms())
+    return given_terms(given) or listed or list(_icd_terms())
 
 
 def _only_concepts(text: Text, phrases: dict[str, str]) -> Text:

@@ -62,6 +62,12 @@ class Timelines(Section):
     patients: str | Texts = []  # a file, or the ids themselves
 
 
+class Topics(Section):
+    KINDS = ("text", "mixed", "codes")
+
+    concepts: str  # a file of terms and categories, as the explorer saves
+
+
 class Codes(Section):
     KINDS = ("codes", "mixed")
 

@@ -24,7 +24,7 @@ def _known_parts(representation: str) -> str:
 class Learner(Settings):
     """The defaults, like the default representation, were chosen by bench/screening.py."""
 
-    cost: float = Field(0.11, gt=0)
+    cost: float = Field(0.5, gt=0)
     balance: float = Field(9.8, gt=0)  # the included records together weigh so many times the excluded
 
 

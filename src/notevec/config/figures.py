@@ -20,7 +20,7 @@ class Style(Settings):
 
 class MapContent(Settings):
     words: int = Field(300, ge=10, le=5_000)  # the most frequent, where no terms are chosen
-    terms: Texts | dict[str, Texts] = []  # a mapping gives them categories
+    terms: str | dict[str, Texts] | Texts = []  # a file or a mapping gives them categories
     groups: int = Field(8, ge=1, le=8)  # of k-means; there are eight colour-blind-safe colours
     neighbours_of: Texts = []
     neighbours: int = Field(10, ge=1, le=100)

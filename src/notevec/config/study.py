@@ -8,7 +8,7 @@ import yaml
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from notevec.config.base import Name, Settings, Texts, describe, listed
-from notevec.config.cohort import Codes, Phenotypes, Section, Segments, Timelines
+from notevec.config.cohort import Codes, Phenotypes, Section, Segments, Timelines, Topics
 from notevec.config.corpus import Corpus, CorpusKind
 from notevec.config.documents import Classification, Screening
 from notevec.config.figures import Figures
@@ -89,7 +89,7 @@ _DEFAULT_BENCHMARKS: list[Any] = [
 ]
 
 
-SECTIONS = ("segments", "timelines", "codes", "phenotypes", "classification", "screening")
+SECTIONS = ("segments", "timelines", "topics", "codes", "phenotypes", "classification", "screening")
 
 
 class Study(Settings):
@@ -107,6 +107,7 @@ class Study(Settings):
     figures: Figures = Figures()
     segments: Segments | None = None
     timelines: Timelines | None = None
+    topics: Topics | None = None
     codes: Codes | None = None
     phenotypes: Phenotypes | None = None
     classification: Classification | None = None
@@ -177,6 +178,15 @@ class Study(Settings):
             )
         return {name: model for name, model in models.items() if name not in supervised or model.corpus == labelled}
 
+    @cached_property
+    def ids(self) -> dict[str, list[str]]:
+        """For each model, those of its blocks."""
+        ids: dict[str, list[str]] = {}
+        for block in self.grid:
+            for model in expand_block(block, self._kinds, "grid") if "id" in block else ():
+                ids.setdefault(model.name, []).append(str(block["id"]))
+        return ids
+
     def start_of(self, name: str) -> str | None:
         """The model whose vectors a supervised one starts from."""
         model = self.models[name]
@@ -197,9 +207,7 @@ class Study(Settings):
 
     def models_named(self, name: str | None, corpus: str, section: str) -> list[str]:
         """Those of a block with this id, or the one with this name, or with None all. The corpus's own come first."""
-        blocks = [block for block in self.grid if "id" in block and str(block["id"]) == name]
-        named = {model.name for block in blocks for model in expand_block(block, self._kinds, "grid")} | {name}
-        found = [own for own in self.models if name is None or own in named]
+        found = [own for own in self.models if name in (None, own, *self.ids.get(own, ()))]
         if not found:
             ids = [str(block["id"]) for block in self.grid if "id" in block]
             raise UserError(f"{section}: no block has the id '{name}'; {suggest(str(name), ids or self.models)}")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -27,14 +28,19 @@ class Cleaner:
     acronyms: list[str] = field(default_factory=list)
     joins: list[dict[str, str]] = field(default_factory=list)  # phrase to token, applied one after another
     categories: dict[str, str] = field(default_factory=dict)
+    code_system: str | None = None  # of a corpus with codes; empty if it has no single one
 
     def save(self, path: Path) -> None:
         write_json(path, vars(self) | {"settings": self.settings.model_dump()})
 
     @classmethod
     def load(cls, path: Path) -> "Cleaner":
-        stored = read_json(path)
-        return cls(**stored | {"settings": Cleaning.model_validate(stored["settings"])})
+        return cls.of(read_json(path))
+
+    @classmethod
+    def of(cls, stored: dict[str, Any]) -> "Cleaner":
+        fields: dict[str, Any] = stored | {"settings": Cleaning.model_validate(stored["settings"])}
+        return cls(**fields)
 
     def normalise(self, texts: Sequence[str]) -> pa.Array:
         return pa.array([words.normalise(text) for text in texts] if self.settings.tokenise else texts, pa.string())

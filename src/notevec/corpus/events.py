@@ -158,7 +158,7 @@ def build_events(name: str, notes: Path, settings: Corpus, folder: Path) -> None
     np.save(folder / "patients.npy", count_patients(_save(contexts, folder), patient))
     facts = facts.append_column("note", pa.array(np.arange(len(held)))).append_column("holdout", pa.array(held))
     pq.write_table(facts, folder / "notes.parquet")
-    write_json(folder / "codes.json", {"system": settings.code_system})
+    cleaner.code_system = settings.code_system or ""
     cleaner.save(folder / "cleaning.json")
     write_json(folder / "counts.json", [[step, *left] for step, left in counts.items()])
 

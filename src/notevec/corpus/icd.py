@@ -79,14 +79,14 @@ def identify(written: str, system: str | None = None) -> str | None:
     return next((f"{name}:{dotted}" for name, dotted in readings.items()), None)
 
 
-def as_code(term: str, system: str | None, known: Container[str]) -> list[str] | None:
+def as_code(term: str, system: str | None, known: Container[str]) -> str | None:
     """A query as the code that it names, if a model has just one that it could be."""
     found = set()
-    for guess in {system, ICD9, ICD10}:
+    for guess in {system, ICD9, ICD10} - {None}:
         with suppress(UserError):
             found.add(identify(term, guess))
     codes = [code for code in found if code and code in known]
-    return codes if len(codes) == 1 else None
+    return codes[0] if len(codes) == 1 else None
 
 
 def is_icd(token: str) -> bool:

@@ -73,6 +73,12 @@ _NAMES = [
     rf"(\bM[RS]\.{_GAP}){_CAPITAL}{{3,}}(?:['-]{_CAPITAL}+)*",
     rf"(\b(?:(?:[Dd]r|[Mm]rs|Mr)\.?|Ms\.|mr\.|prof\.){_GAP}|[a-z,.] ms\. ){_LETTER}{_REST}{{2,}}",
 ]
+_DEGREES = r"M\.?D|D\.O|R\.?N|N\.?P|PA-C|Ph\.?D|MBBS|MBChB|FRC[PS]|RRT|L?CSW|MSW|PharmD|APRN|CNP"
+_CLOSINGS = (
+    r"(?i:sincerely|faithfully|regards|best wishes|yours truly|(?:typed|transcribed|reviewed|entered|written) by|cc:)"
+)
+# Not masked, since they also match much that is no name; the export leaves such words out.
+SIGNATURES = rf"{_NAME}(,? (?:{_DEGREES})\b)|(\b{_CLOSINGS}[,:.]?\s+){_NAME}"
 _BARE_NUMBERS = r"\b\d{3}-\d\d-\d{4}\b|\b[A-Za-z]{0,4}-?\d{7,}[A-Za-z]{0,2}\b"
 
 # Each pattern with its replacement, in the order in which they are applied.

@@ -49,6 +49,14 @@ def read_terms(path: Path) -> list[Entry]:
     return entries
 
 
+def given_terms(given: str | dict[str, list[str]] | list[str]) -> list[Entry]:
+    """As a study gives them: a file, terms by category, or terms alone."""
+    if isinstance(given, str):
+        return read_terms(Path(given).expanduser())
+    categories = given if isinstance(given, dict) else {"": given}
+    return [Entry(0, term, "", category) for category, terms in categories.items() for term in terms]
+
+
 def add_terms(cleaner: Cleaner, path: Path) -> dict[str, str]:
     """Teach the cleaner the list's categories, and return its phrases with the token for each."""
     entries = read_terms(path)

@@ -14,19 +14,30 @@ FORMAT_VERSION = 1
 _SUBWORD_VECTORS, _SUBWORD_BUCKETS = "subword_vectors.npy", "subword_buckets.npy"
 
 
+def save_subwords(folder: Path, subwords: Subwords) -> None:
+    np.save(folder / _SUBWORD_VECTORS, subwords.vectors)
+    np.save(folder / _SUBWORD_BUCKETS, subwords.used)
+
+
 def save_model(folder: Path, embedding: Embedding, description: dict[str, Any]) -> None:
     write_lines(folder / "words.txt", embedding.words)
     np.save(folder / "vectors.npy", np.ascontiguousarray(embedding.vectors))
     stored = description | {"format_version": FORMAT_VERSION, "geometry": embedding.geometry, "subwords": None}
     if subwords := embedding.subwords:
-        np.save(folder / _SUBWORD_VECTORS, subwords.vectors)
-        np.save(folder / _SUBWORD_BUCKETS, subwords.used)
+        save_subwords(folder, subwords)
         stored["subwords"] = {"min_n": subwords.min_n, "max_n": subwords.max_n, "bucket": subwords.bucket}
     write_json(folder / "model.json", stored)
 
 
+def _damaged(folder: Path) -> UserError:
+    return UserError(f"{folder} is damaged or incomplete; delete that folder and run again")
+
+
 def read_description(folder: Path) -> dict[str, Any]:
-    description: dict[str, Any] = read_json(folder / "model.json")
+    try:
+        description: dict[str, Any] = read_json(folder / "model.json")
+    except (OSError, ValueError):
+        raise _damaged(folder) from None
     if description["format_version"] > FORMAT_VERSION:
         raise UserError(f"{folder} was written by a newer notevec; upgrade it")
     return description
@@ -42,6 +53,6 @@ def load_model(folder: Path) -> Embedding:
         if len(words) != len(vectors):
             raise ValueError
     except (OSError, ValueError, EOFError):
-        raise UserError(f"{folder} is damaged or incomplete; delete that folder and run again") from None
+        raise _damaged(folder) from None
     subwords = Subwords(ngrams["min_n"], ngrams["max_n"], ngrams["bucket"], *arrays) if ngrams else None
     return Embedding(words, np.asarray(vectors), subwords, description["geometry"])

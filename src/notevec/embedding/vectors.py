@@ -41,6 +41,25 @@ class Embedding:
     def index(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
 
+    @cached_property
+    def scales(self) -> NDArray[np.float32]:
+        """One over each vector's length, so that a search needs no normalised copy of them all."""
+        lengths = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors))
+        return np.asarray(1 / np.where(lengths == 0, np.float32(1), lengths), np.float32)
+
+    def nearest(self, target: NDArray[np.float32], count: int) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        """The rows nearest to a point, and their similarities to it."""
+        if self.geometry == "poincare":
+            similarities = -self.distances(target[None], self.vectors)[0]
+        else:
+            similarities = self.vectors @ unit_rows(target[None])[0]
+            similarities *= self.scales
+        # The best of a sample set a bar that few words pass, which saves partitioning them all.
+        sample = np.sort(similarities[:: max(len(similarities) // (100 * count), 1)])
+        rows = np.flatnonzero(similarities >= sample[-min(count, len(sample))])
+        rows = rows[np.argsort(-similarities[rows], kind="stable")[:count]]
+        return rows, similarities[rows]
+
     def row_of(self, term: Term) -> int:
         """The row of a term that is a single token of the model, or else -1."""
         return self.index.get(PHRASE_JOINER.join(term), -1)

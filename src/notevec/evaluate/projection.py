@@ -37,21 +37,26 @@ def from_products(products: NDArray[Any]) -> NDArray[np.float64]:
     return np.asarray((directions * np.sqrt(strengths.clip(0)))[:, ::-1])
 
 
+def distortion(vectors: NDArray[Any], points: NDArray[Any]) -> dict[str, float]:
+    with warnings.catch_warnings(action="ignore"):
+        trust = trustworthiness(vectors, points, n_neighbors=min(NEIGHBOURS, (len(vectors) - 1) // 2))
+        return {
+            "trustworthiness": float(trust),
+            "distance_correlation": float(spearmanr(pdist(vectors), pdist(points)).statistic),
+        }
+
+
 def project(
     method: str, vectors: NDArray[Any], groups: NDArray[Any], dimensions: int = 2
 ) -> tuple[NDArray[np.float64], dict[str, float]]:
     """For vectors of unit length, whose distances are in the order of their cosines. Only LDA uses `groups`."""
     vectors = vectors.astype(np.float64)
-    projector, distances = _projector(method, len(vectors), dimensions), pdist(vectors)
+    projector = _projector(method, len(vectors), dimensions)
     with warnings.catch_warnings(action="ignore"):
-        given = squareform(distances**2 / 2) if method == "umap" else vectors
+        given = squareform(pdist(vectors) ** 2 / 2) if method == "umap" else vectors
         points = np.asarray(projector.fit_transform(given, groups if method == "lda" else None), np.float64)
-        measures = [
-            trustworthiness(vectors, points, n_neighbors=min(NEIGHBOURS, (len(vectors) - 1) // 2)),
-            spearmanr(distances, pdist(points)).statistic,
-            projector.explained_variance_ratio_.sum() if method == "pca" else np.nan,
-            getattr(projector, "kl_divergence_", np.nan),
-        ]
-    return (points - points.mean(axis=0)) / (np.abs(points).max() or 1), dict(
-        zip(MEASURES, map(float, measures), strict=True)
-    )
+    measures = distortion(vectors, points) | {
+        "explained_variance": float(projector.explained_variance_ratio_.sum()) if method == "pca" else np.nan,
+        "kl_divergence": float(getattr(projector, "kl_divergence_", np.nan)),
+    }
+    return (points - points.mean(axis=0)) / (np.abs(points).max() or 1), measures

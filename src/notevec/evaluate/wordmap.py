@@ -15,6 +15,7 @@ from sklearn.cluster import KMeans
 from notevec.config.figures import MapContent
 from notevec.corpus.cleaner import Cleaner
 from notevec.corpus.language import stop_words
+from notevec.corpus.terms import given_terms
 from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.embedding.storage import load_model
 from notevec.evaluate.labels import corpus_title
@@ -35,7 +36,9 @@ def _choose_words(
 ) -> tuple[pd.DataFrame, NDArray[np.float32], int]:
     """The words with their categories and lines, their vectors, and how many chosen terms are left out."""
     cleaner = Cleaner.load(corpus_folder / "cleaning.json")
-    by_category = content.terms if isinstance(content.terms, dict) else {"": content.terms}
+    by_category = defaultdict(list)
+    for entry in given_terms(content.terms):
+        by_category[entry.category].append(entry.term)
     marked = [*content.neighbours_of, *content.zoom, *(term for pair in content.pairs for term in pair)]
     chosen = list(dict.fromkeys([*marked, *(term for terms in by_category.values() for term in terms)]))
     cleaned = dict(zip(chosen, clean_terms(chosen, corpus_folder), strict=True)) if chosen else {}
@@ -78,16 +81,16 @@ def _choose_words(
     return table, lookup.vectors(list(terms.values())), len(chosen) - len(word_of)
 
 
-def _cluster(words: Sequence[str], vectors: NDArray[np.float32], count: int) -> list[str]:
-    """Each word's k-means group, named by the two words nearest its centre."""
+def named_groups(words: Sequence[str], vectors: NDArray[np.float32], count: int) -> list[str]:
+    """Each word's k-means group, named by the two words nearest its centre. The first 5,000 words make the groups."""
     with warnings.catch_warnings(action="ignore"):
-        means = KMeans(min(count, len(words) // 2), n_init=5, random_state=0).fit(vectors.astype(np.float64))
-    closest = np.argsort(means.transform(vectors.astype(np.float64)).min(axis=1).round(6), kind="stable")
+        means = KMeans(min(count, len(words) // 2), n_init=5, random_state=0).fit(vectors[:5_000].astype(np.float64))
+    closest = np.argsort(means.transform(vectors[:5_000].astype(np.float64)).min(axis=1).round(6), kind="stable")
     names = {
         group: ", ".join(words[at] for at in closest[means.labels_[closest] == group][:2])
         for group in set(means.labels_)
     }
-    return [names[group] for group in means.labels_]
+    return [names[group] for group in means.predict(vectors.astype(np.float64))]
 
 
 def _map(lookup: Lookup, method: str, content: MapContent, corpus_folder: Path) -> pd.DataFrame:
@@ -104,7 +107,7 @@ def _placed(
     if table["group"].any():
         table["group"] = table["group"].replace("", "other")
     else:
-        table["group"] = _cluster(table["word"].tolist(), vectors, groups)
+        table["group"] = named_groups(table["word"].tolist(), vectors, groups)
         table["grouping"] = "k-means groups in the full space, each named by its two most central words"
     if method == "lda" and not 3 <= table["group"].nunique() <= len(table) // 2:
         return pd.DataFrame({"reason": ["LDA takes at least three groups, with two words each"]})

@@ -1,9 +1,9 @@
-"""The stages of segments, timelines, codes and phenotypes."""
+"""The stages of segments, timelines, topics, codes and phenotypes."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from notevec.config.cohort import Codes, Phenotypes, Segments, Timelines
+from notevec.config.cohort import Codes, Phenotypes, Segments, Timelines, Topics
 from notevec.evaluate.labels import model_labels
 from notevec.pipeline.job import Job
 from notevec.pipeline.stage import SectionPlan, Stage
@@ -53,6 +53,11 @@ def timelines(section: SectionPlan, settings: Timelines) -> Iterator[Stage]:
         folder = layout.work / "timelines"
         job = Job("notevec.figures.timelines:draw_timelines", {"data": events, "style": plan.style, "folder": folder})
         yield Stage("draw_patients", "Drawing patients' timelines", job, [events], folders=[folder])
+
+
+def topics(section: SectionPlan, settings: Topics) -> Iterator[Stage]:
+    arguments, whole = {"audience": section.audience(), "concepts": settings.concepts}, section.both("topics")[1:]
+    yield from section.stages("Fitting topics", "cohort.topics:write_topics", arguments, whole, [])
 
 
 def codes(section: SectionPlan, _: Codes) -> Iterator[Stage]:

@@ -86,6 +86,9 @@ class Inventory:
                 self._add_lists("assign", *(f"{new.segmentation}/segmentation.{kind}" for kind in ("json", "npz")))
         if study.screening:
             self._add_screening(study.screening)
+        self._add_lists("maps", study.figures.maps.terms)
+        if study.topics:
+            self._add_lists("topics", study.topics.concepts)
         if study.timelines:
             self._add_lists("timelines", study.timelines.terms, study.timelines.patients)
         if study.phenotypes:

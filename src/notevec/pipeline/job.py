@@ -48,11 +48,16 @@ class Job:
     def __repr__(self) -> str:
         return "hidden"
 
+    def call(self) -> None:
+        if output := self.arguments.get("output"):
+            output.parent.mkdir(parents=True, exist_ok=True)
+        resolve_name(self.function)(**self.arguments)
+
     def run(self, log: str) -> None:
         """A user's mistake becomes one line in the log and exit status 2; a bug stays a traceback."""
         write_text(Path(log), "")
         try:
-            resolve_name(self.function)(**self.arguments)
+            self.call()
         except UserError as error:
             write_text(Path(log), f"{ERROR_PREFIX}{error}\n")
             sys.exit(2)

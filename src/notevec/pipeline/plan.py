@@ -19,9 +19,9 @@ PAPER_TABLES = ("leaderboard", "benchmarks", "overlap", "stability")
 
 
 class Plan:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, layout: Layout | None = None) -> None:
         self.study, self.models, self.seeds = study, study.models, sorted(study.seeds)
-        self.layout = Layout(study.name)
+        self.layout = layout or Layout(study.name)
         prepare_work(self.layout)
         self.inventory = Inventory(study, InputHashes(self.layout.work / "input-hashes.json"))
         check_engines(self.inventory)
@@ -29,6 +29,7 @@ class Plan:
         self.trained_corpora = sorted({model.corpus for model in self.models.values()})
         self.private = [name for name in self.corpora if not study.corpora[name].public]
         self.references = sorted(study.references)
+        self.public_references = [name for name, own in study.references.items() if own.public or own.dataset]
         self.of_codes = [name for name in self.corpora if study.corpora[name].kind == "codes"]
         worded = [name for name in self.trained_corpora if name not in self.of_codes]
         self.mapped = [name for name in worded if name in (study.figures.maps.corpora or [name])]
@@ -143,13 +144,22 @@ class Plan:
         ]
 
     def prepared_for(self, model: str, seed: str) -> Path | None:
-        corpus, settings = self.models[model].corpus, self.models[model].settings.model_dump()
+        settings = self.models[model].settings.model_dump()
         if settings["engine"] == "glove-python":
             return self.layout.foreign_vectors(model, seed)
+        if settings["method"] == "supervised":
+            return self.layout.labelled
+        return next((job.arguments["output"] for job in self.preparing(model)), None)
+
+    def preparing(self, model: str) -> Iterator[Job]:
+        """The step that a native model shares with others, if it has one."""
+        corpus, settings = self.models[model].corpus, self.models[model].settings.model_dump()
         if settings["method"] in ("glove", "ppmi-svd") or settings.get("edges") == "cooccurrence":
-            weighting = settings.get("weighting", "distance")
-            return self.layout.cooccurrence(corpus, settings["window"], settings["min_count"], weighting)
-        return {"dependency": self.layout.parse(corpus), "supervised": self.layout.labelled}.get(settings["method"])
+            yield self.cooccurrence(
+                corpus, settings["window"], settings["min_count"], settings.get("weighting", "distance")
+            )
+        elif settings["method"] == "dependency":
+            yield self.parsing(corpus)
 
     def start_for(self, model: str, seed: str) -> Path | None:
         return self.layout.model(self.starts[model], seed) / "vectors.npy" if model in self.starts else None
@@ -251,9 +261,7 @@ class Plan:
 
     def neighbours(self) -> Job:
         arguments: dict[str, object] = {"layout": self.layout, "settings": self.study.neighbours, "seed": self.seeds[0]}
-        private = [
-            name for name, reference in self.study.references.items() if not (reference.public or reference.dataset)
-        ]
+        private = [name for name in self.references if name not in self.public_references]
         arguments |= {"private": self.private + private, "references": self.references}
         return Job(
             "notevec.report.neighbours:write_neighbours", arguments, [arguments, self.inventory.of("neighbours")]
@@ -277,6 +285,19 @@ class Plan:
         arguments["synthetic"] = [name for name in self.corpora if SYNTHETIC in self.study.corpora[name].dataset]
         return Job("notevec.evaluate.compare:compare_models", arguments)
 
+    def index(self) -> Job:
+        study, datasets = self.study, self.inventory.datasets
+        corpora = {
+            name: {"title": self.title(name), "public": corpus.public, "source": self.source_of(name)}
+            | {"credits": [f"{datasets[own].credit} ({datasets[own].licence})" for own in corpus.dataset]}
+            for name, corpus in study.corpora.items()
+        }
+        facts = {"name": study.name, "seeds": self.seeds, "corpora": corpora, "sections": list(study.sections)}
+        privacy = {"min_patients": study.privacy.min_patients, "public_references": self.public_references}
+        return Job(
+            "notevec.report.index:write_index", {"layout": self.layout, "facts": facts | privacy, "ids": study.ids}
+        )
+
     def paper_tables(self) -> Job:
         return Job("notevec.report.tables:write_paper_tables", {"results": self.layout.results})
 
@@ -299,7 +320,8 @@ class Plan:
     def projection(self, projection: str) -> Job:
         content = self.study.figures.maps.model_copy(update={"projections": [], "corpora": []})
         arguments = {"layout": self.layout, "method": projection, "content": content, "seed": self.seeds[0]}
-        return Job("notevec.evaluate.wordmap:write_maps", arguments | {"maps": list(self._maps(projection))})
+        arguments["maps"] = list(self._maps(projection))
+        return Job("notevec.evaluate.wordmap:write_maps", arguments, [arguments, self.inventory.of("maps")])
 
     def maps(self, projection: str) -> Job:
         return Job("notevec.figures.maps:draw_maps", {"data_files": self.map_data(projection), "style": self.style})

@@ -10,6 +10,7 @@ from notevec.pipeline.stage import SectionPlan, Stage
 _PLANNERS: dict[str, Callable[[SectionPlan, Any], Iterator[Stage]]] = {
     "segments": cohort.segments,
     "timelines": cohort.timelines,
+    "topics": cohort.topics,
     "codes": cohort.codes,
     "phenotypes": cohort.phenotypes,
     "classification": documents.classification,

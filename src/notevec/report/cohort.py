@@ -123,6 +123,30 @@ def timelines(read: Read) -> Part:
     )
 
 
+def topics(read: Read) -> Part:
+    table = read("topics")
+    rows = [
+        [str(name), own["terms"].iloc[0], f"{measures(own)['coherence']:z.3f}", f"{measures(own)['share']:.0%}"]
+        for name, own in table[1:].groupby("group", sort=False)
+    ]
+    return Part(
+        "Topics",
+        [
+            f"Under the saved concepts, the topics of {table['corpus'][0]} have a mean coherence of "
+            f"{table['value'][0]:z.3f}."
+        ],
+        [
+            TextTable(
+                "Coherence is the normalised PMI of a topic's ten words, by notes.",
+                ["Concept", "Words", "Coherence", "Notes"],
+                rows,
+            )
+        ],
+        "Topics were a non-negative factorisation of TF-IDF, in which a concept's words belong to its topic alone.",
+        [],
+    )
+
+
 def codes(read: Read) -> Part:
     scores = read("codes")
     metrics = ("distance_ratio", "distance_ratio_shuffled", "closer_within")

@@ -13,6 +13,7 @@ from notevec.tables import read_table
 _PARTS: dict[str, Callable[[Read], Part]] = {
     "segments": cohort.segments,
     "timelines": cohort.timelines,
+    "topics": cohort.topics,
     "codes": cohort.codes,
     "phenotypes": cohort.phenotypes,
     "classification": documents.classification,

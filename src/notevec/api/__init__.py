@@ -1,0 +1,1 @@
+"""Models in your own Python code."""
