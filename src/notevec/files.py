@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+FORMULA = re.compile(r"'*[=+\-@\t\r]")  # a cell that starts so gets an apostrophe in our tables
 
 
 def write_text(path: Path, text: str) -> None:

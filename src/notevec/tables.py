@@ -1,15 +1,13 @@
 """Result tables as CSV: rounded so that they repeat, and safe to open in a spreadsheet."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from notevec.files import write_text
+from notevec.files import FORMULA, write_text
 
 DECIMALS = 4
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _TEXT_COLUMNS = (
     "model corpus other benchmark subset label word term neighbour group query pair step status reason caption "
     "parameter setting near grouping family other_model specialty representation method evaluation terms "
@@ -19,7 +17,7 @@ _TEXT_COLUMNS = (
 
 def _cell(value: Any) -> Any:
     if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) else value
+        return f"'{value}" if FORMULA.match(value) else value
     if isinstance(value, float) and value == value:
         return f"{value + 0.0:.10g}"
     return value
@@ -43,5 +41,5 @@ def read_table(path: Path) -> pd.DataFrame:
     """Words such as "null" and "007" stay the text that they were."""
     table = pd.read_csv(path, dtype=dict.fromkeys(_TEXT_COLUMNS.split(), str), keep_default_na=False, na_values=[""])
     for name in set(_TEXT_COLUMNS.split()) & set(table):
-        table[name] = table[name].fillna("").str.replace(rf"^'({_FORMULA.pattern})", r"\1", regex=True)
+        table[name] = table[name].fillna("").str.replace(rf"^'({FORMULA.pattern})", r"\1", regex=True)
     return table

@@ -7,6 +7,7 @@ from notevec.config.corpus import TableFile
 from notevec.corpus.cleaner import Cleaner
 from notevec.corpus.tokens import PHRASE_JOINER
 from notevec.errors import UserError
+from notevec.files import FORMULA
 from notevec.notes.formats import read_grid, reading
 from notevec.notes.names import column_key
 from notevec.notes.table import cell_text
@@ -21,6 +22,11 @@ class Entry(NamedTuple):
     category: str
 
 
+def _unguarded(cell: str) -> str:
+    """A list may be one of our own tables."""
+    return cell.removeprefix("'") if FORMULA.match(cell) else cell
+
+
 def read_terms(path: Path) -> list[Entry]:
     """Columns term, concept and category, the last two optional; without a header, in that order."""
 
@@ -29,7 +35,7 @@ def read_terms(path: Path) -> list[Entry]:
 
     with reading(path):
         grid = read_grid(path, TableFile(), lambda row: is_header([cell_text(cell) for cell in row]))
-        rows = [(number, [cell_text(cell).strip() for cell in row]) for number, row in grid]
+        rows = [(number, [_unguarded(cell_text(cell).strip()) for cell in row]) for number, row in grid]
     places = {0: 0, 1: 1, 2: 2}
     for at, (_, cells) in enumerate(rows[:10]):
         if is_header(cells) or {"concept", "category"} & set(map(column_key, cells[:3] * (at == 0))):

@@ -125,7 +125,7 @@ def make_app(study: Finished, token: str) -> FastAPI:
     """Models are opened when first asked for, and only the last few stay open."""
     app = FastAPI(openapi_url=None)
     app.middleware("http")(Guard(token))
-    app.state.model_of = model_of = _one_at_a_time(study.open, OPEN_MODELS)
+    model_of = _one_at_a_time(study.open, OPEN_MODELS)
     sections, cache = _section_files(study), study.layout.work / "explorer"
     map_of = _one_at_a_time(lambda name, method: word_map(model_of(name), study.folder(name), method, cache), 2)
     _add_errors(app)
