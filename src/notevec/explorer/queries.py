@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Annotated, Any
 
 import pandas as pd
-from pydantic import Field, StringConstraints
+from pydantic import ConfigDict, Field, StringConstraints
 
 from notevec.api.model import Model
 from notevec.config.base import Settings
@@ -16,6 +16,8 @@ Passage = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, 
 
 
 class Query(Settings):
+    model_config = ConfigDict(defer_build=False)
+
     model: Term
 
     def answer(self, model: Model) -> pd.DataFrame:

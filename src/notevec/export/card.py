@@ -5,6 +5,7 @@ from typing import Any
 
 from notevec.api.model import Model
 from notevec.api.study import Finished
+from notevec.config.base import listed
 from notevec.figures.study import HEADLINES
 from notevec.fingerprint import library_version
 from notevec.report.markup import TextTable, as_markdown
@@ -31,7 +32,11 @@ def _settings(model: Model) -> TextTable:
         "seed": model.description.get("seed"),
         "geometry": model.embedding.geometry,
     }
-    rows = [[name, str(value)] for name, value in (values | shown).items() if value not in (None, [], "")]
+    rows = [
+        [name, ", ".join(map(str, listed(value)))]
+        for name, value in (values | shown).items()
+        if value not in (None, [], "")
+    ]
     return TextTable("Clean your own text in the same way before looking words up.", ["Setting", "Value"], rows)
 
 

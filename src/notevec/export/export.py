@@ -10,6 +10,8 @@ import pandas as pd
 
 from notevec.api.model import Model
 from notevec.api.study import Finished
+from notevec.corpus.language import stop_words
+from notevec.corpus.words import is_mask
 from notevec.embedding.storage import save_subwords
 from notevec.embedding.vectors import Embedding
 from notevec.errors import UserError
@@ -40,12 +42,19 @@ def left_out(study: Finished, model: Model) -> dict[str, str]:
     )
     # A lemma or a respelling of a name is still that name.
     names = {*written, *(word.lower() for words in model.clean(written) for word in words)}
-    names -= {word.lower() for word in allowed}
+    # A title can end a sentence, so a function word may follow it.
+    names -= {word.lower() for word in allowed} | stop_words(
+        model.description["cleaning"]["settings"]["language"], required=False
+    )
     reasons = {}
     for word in model.words:
         if patients.get(word, 0) < study.index["min_patients"]:
             reasons[word] = RARE
-        elif word not in allowed and not names.isdisjoint([word.lower(), *_BETWEEN_PARTS.split(word.lower())]):
+        elif (
+            word not in allowed
+            and not is_mask(word)
+            and not names.isdisjoint([word.lower(), *_BETWEEN_PARTS.split(word.lower())])
+        ):
             reasons[word] = NAME
     return reasons
 

@@ -61,7 +61,7 @@ export async function map(panel, study) {
   const node = await plot(panel, [...traces, { ...rings, type: traces[0].type }], view);
 
   // Labels are annotations, which are renewed once the view has come to rest.
-  const annotate = (point) => ({ x: point.x, y: point.y, text: marked.includes(point) ? `<b>${plain(point.word)}</b>` : plain(point.word), showarrow: false, yshift: 10, font: { size: 12, shadow: "auto" } });
+  const annotate = (point) => ({ x: point.x, y: point.y, text: marked.includes(point) ? `<b>${plain(point.word)}</b>` : plain(point.word), showarrow: false, yshift: 10, font: { size: 12, shadow: Array(3).fill(`0 0 3px ${shade("page")}`).join() } });
   const relabel = () => node.isConnected && window.Plotly.relayout(node, { annotations: labelled([...marked, ...points], node).map(annotate) });
   let pause;
   node.on("plotly_relayout", (change) => {
