@@ -15,7 +15,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile rules
-	$(BIN)/snakemake --lint
+	$(BIN)/snakemake --lint --sdm conda
 
 # The pins serve pip, and conda through envs/notevec.yaml. Updating them needs uv.
 PIN := uv pip compile -q pyproject.toml --universal --python-version 3.11 --fork-strategy fewest --no-header --no-annotate

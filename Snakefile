@@ -10,6 +10,19 @@ include: "rules/sections.smk"
 include: "rules/figures.smk"
 
 
+# On a cluster, these take less time than waiting in its queue.
+localrules:
+    corpus_table,
+    clean_benchmarks,
+    model_tables,
+    paper_tables,
+    index_study,
+    record_provenance,
+    write_report,
+    draw_charts,
+    draw_maps,
+
+
 # Each target also names files in work/, so that a clone with committed results computes them again.
 rule corpus:
     input:

@@ -9,6 +9,8 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import yaml
 from scipy.stats import spearmanr
 
@@ -71,12 +73,38 @@ def spearman(embedding, pairs):
     left, right, ratings = pairs
     cosines = embedding.similarities(embedding.term_vectors(left), embedding.term_vectors(right))
     covered = ~np.isnan(cosines)
-    return spearmanr(cosines[covered], ratings[covered]).statistic
+    return spearmanr(cosines[covered], ratings[covered]).statistic if covered.sum() > 10 else np.nan
 
 
 def print_table(header, rows):
     for row in [header, ["---"] * len(header), *rows]:
         print("|", " | ".join(map(str, row)), "|")
+
+
+def write_generated(path, tokens, tail=0.04):
+    """Notes of 500 made-up words. Ranks follow Zipf's law, with an endless tail, so the vocabulary keeps growing."""
+    rng, letters = np.random.default_rng(0), pa.array([a + b for a in "bcdfghklmnprstvz" for b in "aeiou"])
+    with path.open("w") as file:
+        file.write("patient,text\n")
+        for start in range(0, tokens, 5_000_000):
+            draws = rng.random(min(5_000_000, tokens - start))
+            ranks = np.where(rng.random(len(draws)) < tail, 20_000 * (1 - draws) ** -1.0, 20_000**draws).astype(
+                np.int64
+            )
+            distinct, place = np.unique(np.minimum(ranks, 80**5 - 1), return_inverse=True)
+            syllables = [pc.if_else(distinct >= 80**at, letters.take(distinct // 80**at % 80), "") for at in range(5)]
+            words = pc.binary_join_element_wise(*syllables, "").take(place)
+            notes = pc.binary_join(
+                pa.ListArray.from_arrays(np.arange(0, len(words) + 1, 500, dtype=np.int32), words), " "
+            )
+            file.writelines(f"{(start // 500 + at) // 10},{note}\n" for at, note in enumerate(notes.to_pylist()))
+    return str(path)
+
+
+def timed(function, *arguments, **options):
+    start = time.perf_counter()
+    result = function(*arguments, **options)
+    return time.perf_counter() - start, result
 
 
 def timed_run(folder, study, *flags):

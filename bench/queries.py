@@ -5,14 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
 import numpy as np
-from common import print_table, processor, timed_run
+from common import print_table, processor, timed, timed_run
 from gensim.models import KeyedVectors
 
 import notevec
@@ -20,12 +19,6 @@ from notevec.export.formats import FORMATS
 from notevec.files import read_json, write_json
 
 SWEEP, CLIENTS = 200, 20
-
-
-def timed(function, *arguments, **options):
-    start = time.perf_counter()
-    result = function(*arguments, **options)
-    return time.perf_counter() - start, result
 
 
 def make_sweep(folder, words, dimensions):

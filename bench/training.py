@@ -15,6 +15,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
+import yaml
 from common import (
     MODELS,
     build,
@@ -24,6 +25,7 @@ from common import (
     spearman,
     train_native,
     use_one_thread,
+    write_generated,
 )
 
 from notevec.config.methods import METHODS
@@ -68,7 +70,10 @@ def run_native(folder, settings, seed, _):
 def run_peer(folder, settings, seed, glove_python):
     if settings.method == "glove":
         output = folder / f"glove-{settings.window}-{seed}.npz"
-        options = [f"--{key}={value}" for key, value in settings.model_dump(exclude={"method", "engine"}).items()]
+        options = [
+            f"--{key}={value}"
+            for key, value in settings.model_dump(exclude={"method", "engine", "weighting", "threads"}).items()
+        ]
         script = Path(__file__).parents[1] / "scripts" / "glove_python.py"
         subprocess.run([glove_python, script, folder, output, f"--seed={seed}", *options], check=True)
         result = np.load(output)
@@ -92,7 +97,11 @@ def measure(job):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", help="a file of notes, or a dataset of the catalogue")
+    parser.add_argument(
+        "corpus", help="a file of notes, a dataset of the catalogue, or `generated` for many rare words"
+    )
+    parser.add_argument("--defaults", nargs="+", default=["the peer's", "ours"], choices=["the peer's", "ours"])
+    parser.add_argument("--set", type=yaml.safe_load, default={}, help="parameters for both sides: {vector_size: 300}")
     parser.add_argument("--tokens", type=int, default=5_000_000)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--models", nargs="+", default=list(MODELS), choices=MODELS)
@@ -100,16 +109,18 @@ def main():
     arguments = parser.parse_args()
     use_one_thread()
     cases = {
-        (name, profile): METHODS[MODELS[name]["method"]](**MODELS[name], **changes)
-        for profile in ("the peer's", "ours")
+        (name, profile): METHODS[MODELS[name]["method"]](**MODELS[name], **changes | arguments.set)
+        for profile in arguments.defaults
         for name in arguments.models
         if name != "glove" or arguments.glove_python
         for changes in [{} if profile == "ours" else GLOVE_PYTHON_DEFAULTS if name == "glove" else GENSIM_DEFAULTS]
     }
     with tempfile.TemporaryDirectory() as scratch:
         folder, results = Path(scratch), []
-        build(arguments.corpus, folder)
+        is_generated = arguments.corpus == "generated"
+        build(write_generated(folder / "n.csv", arguments.tokens, 0.4) if is_generated else arguments.corpus, folder)
         size = shorten(folder, arguments.tokens)
+        words = TokenCorpus.load(folder).vocabulary_size(next(iter(cases.values())).min_count)
         for workers, seeds in ((1, [1]), (None, range(2, 1 + arguments.seeds))):
             jobs = [
                 (run, folder, settings, seed, arguments.glove_python)
@@ -120,7 +131,7 @@ def main():
             with ProcessPoolExecutor(workers, get_context("spawn"), max_tasks_per_child=1) as pool:
                 results += pool.map(measure, jobs)
     results = np.reshape(results, (arguments.seeds, len(cases), 2, 2))
-    print(f"\n{size:,} tokens; {processor()}")
+    print(f"\n{size:,} tokens, {words:,} words; {processor()}")
     print_table(
         ["model", "defaults", "seconds", "peer's seconds", "speed", "quality", "peer's quality"],
         [

@@ -1,6 +1,7 @@
 # In: the user's files, which count by their hashes. Out: work/<name>/corpora/, and tables/corpus.csv.
 
-CORPUS_FILES = "corpus.txt words.txt counts.npy tokens.npy offsets.npy patients.npy cleaning.json counts.json".split()
+# Planning slows with every file that it tracks, so a few stand for each sealed folder.
+CORPUS_FILES = ["tokens.npy", "corpus.txt", "counts.json"]
 
 
 rule read_notes:
@@ -11,6 +12,8 @@ rule read_notes:
         layout.log("read/{source}"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.notes),
     params:
         **job(plan.notes),
     message:
@@ -29,6 +32,8 @@ rule clean_corpus:
         layout.log("clean/{corpus}"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.corpus),
     params:
         **job(plan.corpus),
     message:
@@ -47,6 +52,8 @@ rule corpus_table:
         layout.log("corpus-table"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.corpus_table),
     params:
         **job(plan.corpus_table),
     message:
@@ -66,6 +73,8 @@ rule shareable_words:
         layout.log("shareable/{corpus}"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.shareable),
     params:
         **job(plan.shareable),
     message:

@@ -17,6 +17,8 @@ rule draw_charts:
         layout.log("charts"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.charts),
     params:
         **job(plan.charts),
     message:
@@ -36,6 +38,8 @@ rule project_words:
         layout.log("project/{projection}"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.projection),
     params:
         **job(plan.projection),
     message:
@@ -54,6 +58,8 @@ rule draw_maps:
         layout.log("maps/{projection}"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.maps),
     params:
         **job(plan.maps),
     message:
@@ -73,6 +79,8 @@ rule record_provenance:
         layout.log("provenance"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.provenance),
     params:
         **job(plan.provenance),
     message:
@@ -94,6 +102,8 @@ rule write_report:
         layout.log("report"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.report),
     params:
         **job(plan.report),
     message:

@@ -11,6 +11,8 @@ rule clean_benchmarks:
         layout.log("items/{corpus}"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.items),
     params:
         **job(plan.items),
     message:
@@ -28,6 +30,8 @@ rule import_reference:
         layout.log("reference/{reference}"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.reference),
     params:
         **job(plan.reference),
     message:
@@ -39,7 +43,7 @@ rule import_reference:
 rule score_model:
     """One model's result on every item, for each seed."""
     input:
-        lambda wildcards: [folder / name for folder in plan.folders_of(wildcards.model) for name in MODEL_FILES[:3]],
+        lambda wildcards: [folder / "vectors.npy" for folder in plan.folders_of(wildcards.model)],
         lambda wildcards: plan.items_of(wildcards.model),
     output:
         layout.item_scores("{model}"),
@@ -47,6 +51,8 @@ rule score_model:
         layout.log("score/{model}"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.scoring),
     params:
         **job(plan.scoring),
     message:
@@ -66,6 +72,8 @@ rule classify_notes:
         layout.log("classify/{model}"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.classifier),
     params:
         **job(plan.classifier),
     message:
@@ -86,6 +94,8 @@ rule compare_models:
         layout.log("compare"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.comparison),
     params:
         **job(plan.comparison),
     message:
@@ -104,6 +114,8 @@ rule paper_tables:
         layout.log("paper-tables"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.paper_tables),
     params:
         **job(plan.paper_tables),
     message:

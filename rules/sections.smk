@@ -15,10 +15,13 @@ for stage in STAGES:
             [directory(folder) for folder in stage.folders],
         log:
             layout.log(stage.name),
+        localrule: stage.name.startswith("draw_")
         conda:
             ENVIRONMENT
+        resources:
+            **needs(stage.planned),
         params:
-            **job(lambda own=stage.job: own),
+            **job(stage.planned),
         message:
             stage.message
         script:

@@ -2,7 +2,6 @@
 
 # As a Path it is no part of the recorded params, so moving the installation retrains nothing.
 GLOVE_PYTHON_SCRIPT = Path(workflow.basedir, "scripts", "glove_python.py")
-MODEL_FILES = ["vectors.npy", "words.txt", "model.json", "timing.json"]
 
 
 rule count_cooccurrences:
@@ -15,6 +14,8 @@ rule count_cooccurrences:
         layout.log("cooccurrence/{corpus}-{window}-{min_count}-{weighting}"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.cooccurrence),
     params:
         **job(plan.cooccurrence),
     message:
@@ -33,6 +34,8 @@ rule parse_corpus:
         layout.log("parse/{corpus}"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.parsing),
     params:
         **job(plan.parsing),
     message:
@@ -51,6 +54,8 @@ rule run_glove_python:
         layout.log("glove-python/{model}-{seed}"),
     conda:
         "../envs/glove-python.yaml"
+    resources:
+        **declared(lambda wildcards, _: training_needs(plan, wildcards.model)),
     params:
         script=GLOVE_PYTHON_SCRIPT,
         options=lambda wildcards: plan.glove_python_options(**wildcards),
@@ -61,17 +66,18 @@ rule run_glove_python:
 
 
 rule train_model:
-    """One model with one seed, on one thread."""
+    """One model with one seed."""
     input:
-        lambda wildcards: expand(rules.clean_corpus.output, corpus=plan.models[wildcards.model].corpus),
-        lambda wildcards: plan.prepared_for(**wildcards) or [],
-        lambda wildcards: plan.start_for(**wildcards) or [],
+        lambda wildcards: plan.training_inputs(**wildcards),
     output:
-        [layout.model("{model}", "{seed}") / name for name in MODEL_FILES],
+        layout.model("{model}", "{seed}") / "vectors.npy",
     log:
         layout.log("train/{model}-{seed}"),
     conda:
         ENVIRONMENT
+    threads: lambda wildcards: getattr(plan.models[wildcards.model].settings, "threads", 1)
+    resources:
+        **needs(plan.training),
     params:
         **job(plan.training),
     message:
@@ -93,6 +99,8 @@ rule model_tables:
         layout.log("model-tables"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.model_tables),
     params:
         **job(plan.model_tables),
     message:

@@ -22,6 +22,8 @@ rule list_neighbours:
         layout.log("neighbours"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.neighbours),
     params:
         **job(plan.neighbours),
     message:
@@ -40,6 +42,8 @@ rule rate_neighbours:
         layout.log("ratings"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.ratings),
     params:
         **job(plan.ratings),
     message:
@@ -59,6 +63,8 @@ rule index_study:
         layout.log("index"),
     conda:
         ENVIRONMENT
+    resources:
+        **needs(plan.index),
     params:
         **job(plan.index),
     message:

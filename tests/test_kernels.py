@@ -2,14 +2,16 @@
 
 import numpy as np
 import pytest
-from helpers import corpus_of
+from helpers import corpus_of, topic_corpus
 from hypothesis import given
 from hypothesis import strategies as st
 
+from notevec.config.methods import GloVe
+from notevec.corpus.text import Text
 from notevec.embedding.subwords import ngram_buckets
 from notevec.kernels import portable
 from notevec.kernels.simd import LANES, aligned_rows
-from notevec.train import glove
+from notevec.train import glove, glove_steps
 from notevec.train.cooccurrence import count_cooccurrences
 from notevec.train.sweep import sweep
 from notevec.train.windows import draw_outputs, draw_windows, keep_thresholds, noise_table, output_columns
@@ -80,7 +82,7 @@ def test_a_sweep_matches_numpy(width, negative, reach, cbow, subwords, seed):
 @given(width=st.integers(1, 50), seed=st.integers(0, 999), scale=st.sampled_from([1, 30]))
 def test_a_glove_sweep_matches_stanfords_update(width, seed, scale):
     rng = np.random.default_rng(seed)
-    steps = np.zeros(30 if scale == 1 else 2, glove.STEP)  # at the larger scale, gradients are clipped
+    steps = np.zeros(30 if scale == 1 else 2, glove_steps.STEP)  # at the larger scale, gradients are clipped
     steps["word"], steps["context"] = rng.integers(5, size=len(steps)), rng.integers(5, 10, len(steps))
     steps["target"], steps["weight"] = rng.normal(size=len(steps)), rng.random(len(steps))
     weights = random_rows(rng, 10, width) * scale
@@ -165,3 +167,53 @@ def test_ngrams_hash_as_in_gensim(words, min_n, more):
     buckets, offsets = ngram_buckets(words, min_n, min_n + more, 2_000_000)
     for word, own in zip(words, np.split(buckets, offsets[1:-1]), strict=True):
         assert own.tolist() == ft_ngram_hashes(word, min_n, min_n + more, 2_000_000)
+
+
+def test_counting_in_bands_and_to_a_file_changes_no_cell(tmp_path, monkeypatch):
+    corpus, _ = topic_corpus()
+    whole = count_cooccurrences(corpus, window=5, min_count=1)
+    monkeypatch.setattr(cooccurrence, "BAND_TOKENS", 700)
+    corpus.save(tmp_path)
+    cooccurrence.write_cooccurrences(
+        corpus_folder=tmp_path, window=5, min_count=1, weighting="distance", output=tmp_path / "c.npy"
+    )
+    assert (np.load(tmp_path / "c.npy") == whole).all()
+
+
+def test_a_matrix_in_parts_gives_every_step_once(tmp_path, monkeypatch):
+    corpus, _ = topic_corpus(topics=20)
+    np.save(tmp_path / "c.npy", cells := count_cooccurrences(corpus, window=5, min_count=1))
+    monkeypatch.setattr(glove_steps, "PART_CELLS", 2000)
+    group = np.arange(len(corpus.words), dtype=np.int32) % 3
+    with (tmp_path / "spool").open("w+b") as spool:
+        steps = glove_steps.Steps(
+            np.load(tmp_path / "c.npy", mmap_mode="r"), GloVe(), group, 3, np.random.default_rng(0), spool
+        )
+        found = [
+            (word, context - len(group))
+            for part in range(steps.parts)
+            for word, context, *_ in steps.load(part)[0].tolist()
+        ]
+    assert steps.parts > 2 and sorted(found) == sorted(
+        {pair for a, b, _ in cells.tolist() for pair in ((a, b), (b, a))}
+    )
+
+
+def test_counts_and_offsets_hold_beyond_two_to_the_31_tokens():
+    """Zeros that are never written take no memory."""
+    tokens, offsets, notes = (
+        np.zeros(2**31 + 4, np.int32),
+        np.array([0, 2**31 + 1, 2**31 + 4]),
+        np.arange(2, dtype=np.int32),
+    )
+    tokens[-3:] = 1, 2, 1
+    text = Text(list("abc"), tokens, offsets, notes, notes)
+    assert text.counts().tolist() == [2**31 + 1, 2, 1]
+    assert (
+        text.select(notes == 1, copy=True).tokens.tolist() == [1, 2, 1]
+        and text.group_offsets(notes).tolist() == offsets.tolist()
+    )
+    thresholds, words = keep_thresholds(np.array([2**33, 2, 1]), 3, 1e-4), np.empty(3, np.int32)
+    assert thresholds[0] / 2**32 == pytest.approx(0.0101, rel=1e-3)
+    kept = draw_windows(tokens, offsets, np.array([1]), thresholds, 5, np.uint64(1), words, np.empty((3, 2), np.int32))
+    assert words[:kept].tolist() == [1, 2, 1]

@@ -33,7 +33,12 @@ def _run(arguments: argparse.Namespace) -> None:
         f"--workflow-profile={workflow / 'profiles/default'}",
         f"--configfile={study}",
     ]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *files, *arguments.flags])
+    flags = list(arguments.flags)
+    for at in range(1, len(flags)):
+        if flags[at - 1 : at + 1] == ["--profile", "slurm"] and not Path("slurm").exists():
+            require_extra("snakemake_executor_plugin_slurm", "slurm")
+            flags[at] = str(workflow / "profiles/slurm")
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *files, *flags])
 
 
 def _fetch(arguments: argparse.Namespace) -> None:

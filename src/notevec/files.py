@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+_SEAL = ".sizes.json"
 FORMULA = re.compile(r"'*[=+\-@\t\r]")  # a cell that starts so gets an apostrophe in our tables
 
 
@@ -38,6 +39,19 @@ def canonical(value: Any) -> str:
 
 def short_hash(value: Any, length: int = 12) -> str:
     return hashlib.sha256(canonical(value).encode()).hexdigest()[:length]
+
+
+def seal(folder: Path) -> None:
+    """Record the size of each file in a finished folder."""
+    sizes = {path.name: path.stat().st_size for path in folder.iterdir() if path.is_file() and path.name != _SEAL}
+    write_json(folder / _SEAL, sizes)
+
+
+def is_as_sealed(folder: Path) -> bool:
+    try:
+        return all((folder / name).stat().st_size == size for name, size in read_json(folder / _SEAL).items())
+    except (OSError, ValueError):
+        return False
 
 
 def file_sha256(path: Path) -> str:

@@ -1,9 +1,9 @@
 """A trained model, asked in ordinary words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -99,9 +99,13 @@ class Model:
         """Each text as the tokens that it would have been in the corpus."""
         return self._cleaner.clean(_listed(texts))
 
+    @cached_property
+    def _remembered(self) -> Callable[[tuple[str, ...]], list[list[str]]]:
+        return lru_cache(64)(self.clean)
+
     def _tokens(self, terms: list[str]) -> list[list[str]]:
-        others = [term for term in terms if term not in self.embedding.index]
-        cleaned = dict(zip(others, self.clean(others), strict=True)) if others else {}
+        others = tuple(term for term in terms if term not in self.embedding.index)
+        cleaned = dict(zip(others, self._remembered(others), strict=True)) if others else {}
         return [cleaned.get(term, [term]) for term in terms]
 
     def _vectors(self, terms: list[str]) -> tuple[list[list[str]], NDArray[np.float32]]:

@@ -20,8 +20,8 @@ class Method(Settings):
 
     @property
     def repeatable(self) -> bool:
-        """The fasttext package leaves part of its table uninitialised when it runs on one thread."""
-        return self.engine != "fasttext"
+        """Threads race, and the fasttext package leaves part of its table uninitialised when it runs on one."""
+        return self.engine != "fasttext" and getattr(self, "threads", 1) == 1
 
 
 class NegativeSampling(Method):
@@ -40,6 +40,7 @@ class Word2Vec(NegativeSampling):
     window: int = Field(20, ge=1, le=1_000_000)
     negative: int = Field(5, ge=0, le=1_000)
     hs: int = Field(0, ge=0, le=1)
+    threads: int = Field(1, ge=1, le=256)
 
     @model_validator(mode="before")
     @classmethod
@@ -85,11 +86,12 @@ class GloVe(Method):
     weight_exponent: float = Field(0.75, ge=0, le=2)
     alpha: float = Field(0.1, gt=0)
     weighting: Weighting = "distance"
+    threads: int = Field(1, ge=1, le=256)
 
     @model_validator(mode="after")
     def _engine_can_weigh(self) -> Self:
-        if self.weighting == "equal" and self.engine != "native":
-            raise ValueError("`weighting: equal` needs the native engine; remove one of the two")
+        if (self.weighting == "equal" or self.threads > 1) and self.engine != "native":
+            raise ValueError("`weighting: equal` and `threads` need the native engine; remove them")
         return self
 
 

@@ -7,6 +7,7 @@ import pyarrow.parquet as pq
 
 from notevec.corpus.tokens import TokenCorpus
 from notevec.errors import UserError, without_home
+from notevec.progress import Progress
 
 _LONGEST = 200  # tokens; a longer run is a list or a table, and is parsed in pieces
 _STAND_INS = {"<num>": "12", "<person>": "Smith", "<deid>": "Smith", "<date>": "Monday", "<phone>": "12", "<id>": "12"}
@@ -33,7 +34,9 @@ def parse_corpus(*, corpus_folder: Path, parser: str, output: Path) -> None:
     texts = (Doc(nlp.vocab, spelling[corpus.tokens[start:stop]].tolist()) for start, stop in pieces)
     heads, labels = np.empty(len(corpus.tokens), np.int64), np.empty(len(corpus.tokens), np.int16)
     names: dict[str, int] = {}
+    progress = Progress("Parsing", len(corpus.tokens))
     for (start, stop), parsed in zip(pieces, nlp.pipe(texts), strict=True):
         heads[start:stop] = [start + token.head.i for token in parsed]
         labels[start:stop] = [names.setdefault(token.dep_, len(names)) for token in parsed]
+        progress.advance(stop - start)
     np.savez(output, heads=heads, labels=labels, names=np.array(list(names)))

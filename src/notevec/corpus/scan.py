@@ -17,6 +17,7 @@ from notevec.corpus.text import Text
 from notevec.corpus.tokenise import Tokeniser
 from notevec.errors import UserError, suggest
 from notevec.notes.rows import SECTION_NAME_END
+from notevec.progress import Progress
 
 Counts = dict[str, tuple[int, int]]  # the notes and tokens left after each step, in order
 
@@ -55,6 +56,7 @@ def scan_notes(notes: Path, cleaner: Cleaner) -> Scan:
         if name not in known:
             raise UserError(f"clean.sections: unknown section '{name}'; {suggest(name, known)}")
     totals["empty"] += 0
+    progress = Progress("Cleaning", parquet.num_row_groups)
     for group in range(parquet.num_row_groups):
         column = parquet.read_row_group(group, ["text"], use_threads=False)["text"].combine_chunks()
         texts, numbers = column.to_pylist(), np.arange(len(original), len(original) + len(column))
@@ -85,6 +87,7 @@ def scan_notes(notes: Path, cleaner: Cleaner) -> Scan:
         note.append(numbers[owners[new_passage]].astype(np.int32))
         passage.append(new_passage + np.int32(sum(map(len, section))))
         section.append(names)
+        progress.advance()
 
     offsets = np.append(0, np.cumsum(np.concatenate(lengths), dtype=np.int64))
     whole = Text(list(tokeniser.words), np.concatenate(tokens), offsets, np.concatenate(note), np.concatenate(passage))

@@ -30,7 +30,7 @@ def save_model(folder: Path, embedding: Embedding, description: dict[str, Any]) 
 
 
 def _damaged(folder: Path) -> UserError:
-    return UserError(f"{folder} is damaged or incomplete; delete that folder and run again")
+    return UserError(f"{folder} is damaged or incomplete; run its study again, which mends it")
 
 
 def read_description(folder: Path) -> dict[str, Any]:

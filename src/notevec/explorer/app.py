@@ -131,11 +131,14 @@ def make_app(study: Finished, token: str) -> FastAPI:
     _add_errors(app)
     _add_concepts(app, study, model_of)
 
+    answering = Lock()
+
     def add_tool(name: str, kind: Any) -> None:
         @app.post(f"/api/{name}")
         def _ask(query: kind) -> Any:
             model = model_of(query.model)
-            table = query.answer(model)
+            with answering:  # BLAS already uses every core, and its threads would fight those of another query
+                table = query.answer(model)
             return {"rows": _records(table), "csv": table_text(table), "remark": query.remark(model)}
 
     for name, kind in _TOOLS.items():

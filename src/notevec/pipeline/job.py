@@ -2,17 +2,21 @@
 
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, is_dataclass
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from notevec.errors import UserError
-from notevec.files import short_hash, write_text
+from notevec.files import seal, short_hash, write_text
 from notevec.fingerprint import fingerprint
+from notevec.pipeline.recovery import DISK_FULL, is_disk_full, join_run
 
 ERROR_PREFIX = "notevec: "
+OUT_OF_MEMORY = "a job ran out of memory; run the same command again, with fewer cores (-c) or a smaller model"
 
 
 def _plain(value: Any) -> Any:
@@ -36,8 +40,9 @@ class Job:
     # What decides the result, where that is not just the arguments: a file counts by its content, not its path.
     depends_on: Any = None
     also_uses: tuple[str, ...] = ()  # modules that the function imports by name
+    seals: Path | None = None  # a folder that is checked for damage before each run
 
-    @property
+    @cached_property
     def settings(self) -> str:
         return short_hash(_plain(self.arguments if self.depends_on is None else self.depends_on), 16)
 
@@ -52,15 +57,29 @@ class Job:
         if output := self.arguments.get("output"):
             output.parent.mkdir(parents=True, exist_ok=True)
         resolve_name(self.function)(**self.arguments)
+        if self.seals:
+            seal(self.seals)
 
-    def run(self, log: str) -> None:
+    def run(self, log: str, work: Path) -> None:
         """A user's mistake becomes one line in the log and exit status 2; a bug stays a traceback."""
-        write_text(Path(log), "")
         try:
+            join_run(work)
+            write_text(Path(log), " " * 1000)  # room for a message, should the disk fill
             self.call()
-        except UserError as error:
-            write_text(Path(log), f"{ERROR_PREFIX}{error}\n")
-            sys.exit(2)
+            write_text(Path(log), "")
+        except Exception as error:
+            if is_disk_full(work, error) or isinstance(error, UserError | MemoryError):
+                message = (
+                    error
+                    if isinstance(error, UserError)
+                    else OUT_OF_MEMORY
+                    if isinstance(error, MemoryError)
+                    else DISK_FULL
+                )
+                with suppress(OSError), Path(log).open("r+", encoding="utf-8") as file:
+                    file.write(f"{ERROR_PREFIX}{message}\n")
+                sys.exit(2)
+            raise
 
 
 def mistake_in(logs: Iterable[str]) -> str | None:

@@ -39,6 +39,13 @@ class Plan:
         worded_models = [name for name, model in self.models.items() if model.corpus in worded]
         self.classifying = [*worded_models, *pretrained] if study.classification else []
 
+    def sealed_outputs(self) -> Iterator[Path]:
+        """One in each folder that a job seals."""
+        yield from (self.layout.corpus(name) / "tokens.npy" for name in self.corpora)
+        yield from (
+            folder / "vectors.npy" for name in [*self.models, *self.references] for folder in self.folders_of(name)
+        )
+
     def title(self, corpus: str) -> str:
         return corpus_title(corpus, synthetic=SYNTHETIC in self.study.corpora[corpus].dataset)
 
@@ -86,10 +93,10 @@ class Plan:
         decisive = [self.source_of(corpus), cleaning, settings.holdout, terms]
         if settings.kind == "text":
             arguments |= {"settings": settings.clean, "holdout": settings.holdout}
-            return Job("notevec.corpus.build:build_corpus", arguments, decisive)
+            return Job("notevec.corpus.build:build_corpus", arguments, decisive, seals=folder)
         decisive += [settings.code_system, settings.window_days, settings.step_days]
         decisive += [self.inventory.of(f"hierarchy {corpus}")]
-        return Job("notevec.corpus.events:build_events", arguments | {"settings": settings}, decisive)
+        return Job("notevec.corpus.events:build_events", arguments | {"settings": settings}, decisive, seals=folder)
 
     def corpus_table(self) -> Job:
         return Job("notevec.evaluate.inventory:write_corpus_table", {"layout": self.layout, "corpora": self.corpora})
@@ -137,7 +144,9 @@ class Plan:
         return Job("notevec.corpus.parse:parse_corpus", arguments | {"output": self.layout.parse(corpus)})
 
     def glove_python_options(self, model: str, seed: str) -> list[str]:
-        settings = self.models[model].settings.model_dump(exclude={"method", "engine", "weighting"}) | {"seed": seed}
+        settings = self.models[model].settings.model_dump(exclude={"method", "engine", "weighting", "threads"}) | {
+            "seed": seed
+        }
         return [
             str(self.layout.corpus(self.models[model].corpus)),
             *(f"--{name}={value}" for name, value in settings.items()),
@@ -164,6 +173,10 @@ class Plan:
     def start_for(self, model: str, seed: str) -> Path | None:
         return self.layout.model(self.starts[model], seed) / "vectors.npy" if model in self.starts else None
 
+    def training_inputs(self, model: str, seed: str) -> list[Path]:
+        tokens = self.layout.corpus(self.models[model].corpus) / "tokens.npy"
+        return list(filter(None, [tokens, self.prepared_for(model, seed), self.start_for(model, seed)]))
+
     def training(self, model: str, seed: str) -> Job:
         arguments = {
             "trainer": self._trainer(model),
@@ -179,6 +192,7 @@ class Plan:
             "notevec.train.job:train_model",
             arguments | {"folder": self.layout.model(model, seed)},
             also_uses=(self._trainer(model),),
+            seals=self.layout.model(model, seed),
         )
 
     def model_tables(self) -> Job:
@@ -223,7 +237,9 @@ class Plan:
         decisive = [settings.model_dump(exclude={"path", "public"}), self._benchmarks("text")[1], list(lists.values())]
         decisive += [inventory.of(part) for part in (f"reference {reference}", *sections)]
         arguments |= {"folder": self.layout.reference(reference), "items": self.items_of(reference)}
-        return Job("notevec.evaluate.references:import_reference", arguments, decisive)
+        return Job(
+            "notevec.evaluate.references:import_reference", arguments, decisive, seals=self.layout.reference(reference)
+        )
 
     def folders_of(self, model: str) -> list[Path]:
         is_reference = model in self.references

@@ -11,7 +11,7 @@ from notevec.pipeline.job import Job
 from notevec.pipeline.plan import Plan
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stage:
     name: str
     message: str
@@ -19,6 +19,9 @@ class Stage:
     inputs: Sequence[Path]
     outputs: Sequence[Path] = ()
     folders: Sequence[Path] = ()  # outputs whose files are not known beforehand
+
+    def planned(self) -> Job:
+        return self.job
 
 
 @dataclass

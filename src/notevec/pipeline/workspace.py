@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -37,6 +38,15 @@ def job_environment(layout: Layout) -> dict[str, str]:
         else {"NUMBA_CACHE_DIR": str(layout.work.absolute() / "kernels")}
     )
     return kernels | {"NUMBA_NUM_THREADS": "1"}  # Snakemake sees to BLAS and OpenMP
+
+
+def machine_megabytes() -> int:
+    """Nine tenths of the machine's memory, or of its container's."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for name in ("memory.max", "memory/memory.limit_in_bytes"):
+        with suppress(OSError, ValueError):
+            limits.append(int(Path("/sys/fs/cgroup", name).read_text()))
+    return int(0.9 * min(limits) / 2**20)
 
 
 def prune_results(layout: Layout, wanted: Iterable[Path]) -> None:

@@ -105,16 +105,19 @@ def apply_errors(inputs: int, count: int, outputs: Six, errors: int, upcoming: S
 def average_rows(rows: int, count: int, mean: int, copy: int, row_bytes: int) -> None:
     """Write the mean of the rows twice: `copy` later tells how far `mean` has moved."""
     share = splat(1 / count)
-    for at in range(0, row_bytes, VECTOR_BYTES):
-        even = odd = splat(0.0)
+    for at in range(0, row_bytes, 2 * VECTOR_BYTES):
+        after = min(at + VECTOR_BYTES, row_bytes - VECTOR_BYTES)  # two vectors for each address that is read
+        even = odd = next_even = next_odd = splat(0.0)
         for index in range(0, count - 1, 2):
-            even = add(even, load(load_address(rows + 8 * index) + at))
-            odd = add(odd, load(load_address(rows + 8 * index + 8) + at))
+            one, other = load_address(rows + 8 * index), load_address(rows + 8 * index + 8)
+            even, next_even = add(even, load(one + at)), add(next_even, load(one + after))
+            odd, next_odd = add(odd, load(other + at)), add(next_odd, load(other + after))
         if count % 2:
-            even = add(even, load(load_address(rows + 8 * count - 8) + at))
-        value = multiply(add(even, odd), share)
-        store(mean + at, value)
-        store(copy + at, value)
+            one = load_address(rows + 8 * count - 8)
+            even, next_even = add(even, load(one + at)), add(next_even, load(one + after))
+        for target in (mean, copy):
+            store(target + at, multiply(add(even, odd), share))
+            store(target + after, multiply(add(next_even, next_odd), share))
 
 
 @inner
@@ -123,18 +126,32 @@ def weigh_rows(rows: int, weights: int, count: int, mean: int, copy: int, row_by
     whole = splat(0.0)
     for index in range(count):
         whole = add(whole, splat(load_float(weights + 4 * index)))
-    for at in range(0, row_bytes, VECTOR_BYTES):
-        value = splat(0.0)
+    for at in range(0, row_bytes, 2 * VECTOR_BYTES):
+        after = min(at + VECTOR_BYTES, row_bytes - VECTOR_BYTES)
+        value = next_value = splat(0.0)
         for index in range(count):
-            value = fma(splat(load_float(weights + 4 * index)), load(load_address(rows + 8 * index) + at), value)
-        store(mean + at, divide(value, whole))
-        store(copy + at, divide(value, whole))
+            weight, row = splat(load_float(weights + 4 * index)), load_address(rows + 8 * index)
+            value, next_value = fma(weight, load(row + at), value), fma(weight, load(row + after), next_value)
+        for target in (mean, copy):
+            store(target + at, divide(value, whole))
+            store(target + after, divide(next_value, whole))
 
 
 @inner
 def spread_change(rows: int, count: int, mean: int, copy: int, row_bytes: int) -> None:
     """Move each row as far as its mean has moved, as word2vec's CBOW and fastText do."""
-    for at in range(0, row_bytes, VECTOR_BYTES):
+    paired = row_bytes - row_bytes % (2 * VECTOR_BYTES)
+    for at in range(0, paired, 2 * VECTOR_BYTES):
+        after = at + VECTOR_BYTES
+        change, next_change = (
+            subtract(load(mean + at), load(copy + at)),
+            subtract(load(mean + after), load(copy + after)),
+        )
+        for index in range(count):
+            row = load_address(rows + 8 * index)
+            add_into(row + at, change)
+            add_into(row + after, next_change)
+    for at in range(paired, row_bytes, VECTOR_BYTES):
         change = subtract(load(mean + at), load(copy + at))
         for index in range(count):
             add_into(load_address(rows + 8 * index) + at, change)

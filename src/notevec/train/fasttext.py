@@ -36,9 +36,10 @@ def train(corpus: TokenCorpus, settings: FastText, seed: int) -> Trained:
     part_offsets = offsets + np.arange(len(offsets))
 
     table = initial_rows(len(words) + len(used), width, rng)
-    losses = fit(corpus, settings, table, rng, part_rows, part_offsets)
+    parts = table.ctypes.data + part_rows * table.strides[0], part_offsets
+    losses = fit(corpus, settings, table, rng, parts)
     vectors = aligned_rows(len(words), width)
-    _compose(table.ctypes.data + part_rows * table.strides[0], part_offsets, vectors)
+    _compose(*parts, vectors)
     subwords = Subwords(settings.min_n, settings.max_n, settings.bucket, used, table[row_of, :width])
     return Trained(Embedding(words, vectors[:, :width], subwords), losses)
 

@@ -1,4 +1,4 @@
-"""fastText through its authors' package, on one thread."""
+"""fastText through its authors' package."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,7 +25,8 @@ def train(corpus: TokenCorpus, settings: FastText, seed: int) -> Trained:
             model = fasttext.train_unsupervised(
                 str(text), model=settings.architecture, dim=settings.vector_size, ws=settings.window, lr=settings.alpha,
                 epoch=settings.epochs, minCount=settings.min_count, neg=settings.negative, t=settings.sample or 1,
-                minn=settings.min_n, maxn=settings.max_n, bucket=settings.bucket, label="\x01", thread=1, verbose=0,
+                minn=settings.min_n, maxn=settings.max_n, bucket=settings.bucket, label="\x01",
+                thread=settings.threads, verbose=0,
             )  # fmt: skip
         except RuntimeError as error:
             if "NaN" in str(error):

@@ -1,4 +1,4 @@
-"""word2vec and fastText through gensim, on one thread so that it repeats."""
+"""word2vec and fastText through gensim, which repeats only on one thread."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -31,13 +31,13 @@ class _Sentences:
 
 
 def gensim_model(settings: Word2Vec, seed: int) -> Any:
-    parameters = settings.model_dump(exclude={"method", "engine", "architecture"})
+    parameters = settings.model_dump(exclude={"method", "engine", "architecture", "threads"})
     parameters |= {
         "sg": int(settings.architecture == "skipgram"),
         "min_alpha": min(settings.alpha, settings.min_alpha),
     }
     model_class = gensim.models.FastText if isinstance(settings, FastText) else gensim.models.Word2Vec
-    return model_class(**parameters, seed=seed, workers=1)
+    return model_class(**parameters, seed=seed, workers=settings.threads)
 
 
 def train(corpus: TokenCorpus, settings: Word2Vec, seed: int) -> Trained:

@@ -5,6 +5,7 @@ word's vector is its word row plus its context row.
 """
 
 import math
+from tempfile import TemporaryFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,7 @@ from notevec.config.methods import GloVe
 from notevec.corpus.tokens import TokenCorpus
 from notevec.embedding.vectors import Embedding
 from notevec.jit import inner, kernel
-from notevec.kernels import portable
-from notevec.kernels.portable import below, clip, inverse_root, random_bits
+from notevec.kernels.portable import clip, inverse_root
 from notevec.kernels.simd import (
     LANES,
     VECTOR_BYTES,
@@ -27,46 +27,15 @@ from notevec.kernels.simd import (
     store,
     total,
 )
+from notevec.progress import Progress
 from notevec.train.cooccurrence import Cells, count_cooccurrences
+from notevec.train.glove_steps import Steps
 from notevec.train.result import Trained, check_loss
+from notevec.train.threads import share_out
 
-STEP = np.dtype([("word", np.int32), ("context", np.int32), ("target", np.float32), ("weight", np.float32)])
 GRADIENT_LIMIT = 100.0
 TILE_BYTES = 2**19
-_LOOK_AHEAD = 4
-_CHUNK = 2**14
-
-
-@kernel
-def _tile(
-    cells: Cells, targets: NDArray[np.float32], weights: NDArray[np.float32], group: NDArray[np.int32],
-    groups: int, state: np.uint64, steps: Cells,
-) -> NDArray[np.int64]:  # fmt: skip
-    """Fill `steps` with both triangles, shuffled within tiles, and return where each tile starts."""
-    starts = np.zeros(groups * groups + 1, np.int64)
-    for cell in cells:
-        row, column = cell["row"], cell["column"]
-        starts[group[row] * groups + group[column] + 1] += 1
-        starts[group[column] * groups + group[row] + 1] += row != column
-    for tile in range(groups * groups):
-        starts[tile + 1] += starts[tile]
-    free = starts.copy()
-    for index in range(len(cells)):
-        word, context = cells[index]["row"], cells[index]["column"]
-        for _ in range(1 + (word != context)):
-            tile = group[word] * groups + group[context]
-            step = steps[free[tile]]
-            step["word"], step["context"] = word, len(group) + context
-            step["target"], step["weight"] = targets[index], weights[index]
-            free[tile] += 1
-            word, context = context, word
-    fields = steps.view(np.int64).reshape(-1, 2)
-    for tile in range(groups * groups):
-        for last in range(starts[tile] + 1, starts[tile + 1]):
-            other = starts[tile] + below(random_bits(state, last), last - starts[tile] + 1)
-            for half in range(2):
-                fields[last, half], fields[other, half] = fields[other, half], fields[last, half]
-    return starts
+_LOOK_AHEAD, _RUNS = 4, 64
 
 
 @inner
@@ -110,15 +79,24 @@ def sweep(
     return loss / 2
 
 
-def _targets_and_weights(cells: Cells, settings: GloVe) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    targets, weights = np.empty((2, len(cells)), np.float32)
-    for start in range(0, len(cells), _CHUNK):
-        counts = cells["count"][start : start + _CHUNK]
-        targets[start : start + _CHUNK] = portable.log(counts)
-        weights[start : start + _CHUNK] = portable.power(
-            np.minimum(counts / settings.x_max, 1), settings.weight_exponent
-        )
-    return targets, weights
+def _descend(
+    steps: Steps, tables: tuple[NDArray[np.float32], NDArray[np.float32]], settings: GloVe, rng: np.random.Generator
+) -> list[float]:
+    losses: list[float] = []
+    progress = Progress("Training glove", settings.epochs)
+    for _ in range(settings.epochs):
+        loss, size = 0.0, 0
+        for part in rng.permutation(steps.parts):
+            own, starts = steps.load(part)
+            runs = np.array_split(rng.permutation(len(starts) - 1), min(_RUNS, len(starts) - 1))
+            batches = [(own, starts, tiles, *tables, settings.alpha) for tiles in runs]
+            loss, size = (
+                loss + sum(share_out([sweep] * settings.threads, batches, progress, 1 / steps.parts)),
+                size + len(own),
+            )
+        losses.append(loss / max(size, 1))
+        check_loss(losses)
+    return losses
 
 
 def train(corpus: TokenCorpus, settings: GloVe, seed: int, cells: Cells) -> Trained:
@@ -130,20 +108,14 @@ def train(corpus: TokenCorpus, settings: GloVe, seed: int, cells: Cells) -> Trai
     table[:] = 1
     weights = table.reshape(2 * size, -1, 2, LANES)[:, :, 0]
     weights[:] = initial.reshape(weights.shape)
+    del initial
     biases = np.tile(np.array([0, 1], np.float32), (2 * size, 1))
 
     # Words are dealt at random into groups whose rows fit the level-2 cache; a tile pairs two groups.
     groups = min(-(-size * table.strides[0] // TILE_BYTES), 1024)
     group = (rng.permutation(size) % groups).astype(np.int32)
-    steps = np.empty(2 * len(cells) - np.count_nonzero(cells["row"] == cells["column"]), STEP)
-    state = rng.integers(2**64, dtype=np.uint64)
-    starts = _tile(cells, *_targets_and_weights(cells, settings), group, groups, state, steps)
-
-    losses: list[float] = []
-    for _ in range(settings.epochs):
-        loss = sweep(steps, starts, rng.permutation(groups * groups), table, biases, settings.alpha)
-        losses.append(loss / max(len(steps), 1))
-        check_loss(losses)
+    with TemporaryFile(dir=corpus.folder) as spool:
+        losses = _descend(Steps(cells, settings, group, groups, rng, spool), (table, biases), settings, rng)
     vectors = (weights[:size] + weights[size:]).reshape(size, -1)[:, :width]
     return Trained(Embedding(words, vectors), losses)
 

@@ -61,7 +61,7 @@ def train_model(
     `start` is the vectors of a model to start from.
     """
     corpus = load_corpus(corpus_folder, settings.min_count)
-    extra = [np.load(prepared)] if prepared else []
+    extra = [np.load(prepared, mmap_mode="r")] if prepared else []
     extra += [load_model(start.parent)] if start else []
     _warm_up_in_turn(trainer, folder.parents[2] / "compiled.txt")
     began = time.perf_counter()

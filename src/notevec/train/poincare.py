@@ -14,12 +14,11 @@ from notevec.corpus.tokens import TokenCorpus
 from notevec.embedding.vectors import Embedding
 from notevec.errors import UserError
 from notevec.jit import inner, kernel
-from notevec.kernels.portable import random_bits
 from notevec.kernels.rows import prefetch_row
 from notevec.kernels.simd import prefetch
 from notevec.train.cooccurrence import Cells
 from notevec.train.result import Trained, check_loss
-from notevec.train.windows import draw_alias, noise_table
+from notevec.train.windows import draw_many, noise_table
 
 RIM = 1 - 1e-5  # no point is further out
 BURN_IN_SHARE = 0.1  # of the rate, while the points find their directions
@@ -99,14 +98,6 @@ def sweep(
     return loss
 
 
-@kernel
-def _draw(noise: NDArray[np.uint32], edges: int, negative: int, state: np.uint64) -> NDArray[np.int32]:
-    drawn = np.empty(edges * negative, np.int32)
-    for draw in range(len(drawn)):
-        drawn[draw] = draw_alias(noise, random_bits(state, draw))
-    return drawn.reshape(edges, negative)
-
-
 def fit(
     words: list[str], edges: NDArray[np.int32], settings: Poincare, seed: int, counts: NDArray[np.float32] | None = None
 ) -> Trained:
@@ -131,8 +122,8 @@ def fit(
         rate = settings.alpha * (BURN_IN_SHARE if epoch < 0 else 1 - epoch / settings.epochs)
         loss = 0.0
         for batch in np.split(np.take(edges, order, axis=0), range(_BATCH, len(order), _BATCH)):
-            drawn = _draw(noise, len(batch), settings.negative, rng.integers(2**64, dtype=np.uint64))
-            loss += sweep(batch, starts, related, drawn, points, rate)
+            drawn = draw_many(noise, len(batch) * settings.negative, rng.integers(2**64, dtype=np.uint64))
+            loss += sweep(batch, starts, related, drawn.reshape(len(batch), -1), points, rate)
         losses.append(loss / -(-len(order) // _LOSS_STRIDE))
         check_loss(losses)
     return Trained(Embedding(words, points[:, :-1].astype(np.float32), geometry="poincare"), losses)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from notevec.jit import inner, kernel
+from notevec.jit import kernel
 from notevec.kernels import portable
 from notevec.kernels.portable import below, random_bits
 from notevec.train.block import OUTPUTS
@@ -84,11 +84,16 @@ def draw_windows(
     return kept
 
 
-@inner
-def draw_alias(table: NDArray[np.uint32], bits: np.uint64) -> np.int32:
-    slot = np.uint64(below(bits, len(table)))
-    threshold, alias = table[slot, 0], table[slot, 1]
-    return np.int32(slot) if np.uint32(bits) < threshold else np.int32(alias)
+@kernel
+def draw_many(table: NDArray[np.uint32], count: int, state: np.uint64) -> NDArray[np.int32]:
+    """From an alias table, in one flat loop, which compiles to vectors."""
+    drawn, entries = np.empty(count, np.int32), table.reshape(-1).view(np.uint64)
+    for draw in range(count):
+        bits = random_bits(state, draw)
+        slot = np.uint64(below(bits, len(entries)))
+        entry = entries[slot]
+        drawn[draw] = slot if np.uint32(bits) < np.uint32(entry) else entry >> np.uint64(32)
+    return drawn
 
 
 @kernel
@@ -100,13 +105,13 @@ def draw_outputs(
     outputs: NDArray[np.int32],
 ) -> None:
     """Fill each row of `outputs` with a word and its negatives; the spare row stands in for the word itself."""
-    spare = len(noise)
+    spare, drawn = len(noise), draw_many(noise, len(words) * negative, state)
     for centre in range(len(words)):
-        target = words[centre]
-        outputs[centre, 0] = target
+        target, row = words[centre], outputs[centre]
+        row[0] = target
         for column in range(negative):
-            word = draw_alias(noise, random_bits(state, centre * negative + column))
-            outputs[centre, column + 1] = spare if word == target else word
+            word = drawn[np.uint64(centre * negative + column)]
+            row[np.uint64(column + 1)] = spare if word == target else word
 
 
 def output_columns(negative: int) -> int:
