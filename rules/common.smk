@@ -33,6 +33,8 @@ class Mistakes(logging.Filter):
             return False
         if event == "job_error":
             self.line = self.line or mistake_in(record.log)
+        if "No space left on device" in text:
+            self.line = f"{ERROR_PREFIX}{DISK_FULL}"
         if re.search(r"SIGKILL|exit status 137", text):
             self.line = f"{ERROR_PREFIX}a job was killed, perhaps for its memory; run the same command again, which keeps what is finished"
         if getattr(record, "reason", None):
@@ -43,13 +45,12 @@ class Mistakes(logging.Filter):
 
     def stop(self):
         if self.line:
-            print(self.line, file=sys.stderr)
             sys.exit(2)
 
     def last_word(self):
-        """A full disk can also stop Snakemake itself, with a traceback."""
-        if not self.line and is_disk_full(Path()):
-            print(f"{ERROR_PREFIX}{DISK_FULL}", file=sys.stderr)
+        """At exit, since a full disk can also stop Snakemake itself."""
+        if self.line or is_disk_full(Path()):
+            print(self.line or f"{ERROR_PREFIX}{DISK_FULL}", file=sys.stderr)
 
 
 def given_study():

@@ -164,5 +164,5 @@ def test_every_job_declares_memory_and_time_and_a_run_keeps_within_its_memory(fo
     log = notevec(folder, "run", "study.yaml", "train", "-c2", "--resources", "mem_mb=1000").output
     events = re.findall(r"Job \d+: (Training)|(Finished) jobid: \d+ \(Rule: train_", log)
     assert ["".join(event) for event in events] == ["Training", "Finished"] * 2
-    usual = int(re.search(r"mem_mb=(\d+)", notevec(folder, "run", "study.yaml", "work/s/items/notes.json").output)[1])
+    usual = int(re.search(r"mem_mb\D+(\d+)", notevec(folder, "run", "study.yaml", "work/s/items/notes.json").output)[1])
     assert 1000 < usual < psutil.virtual_memory().total / 2**20

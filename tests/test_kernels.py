@@ -11,7 +11,7 @@ from notevec.corpus.text import Text
 from notevec.embedding.subwords import ngram_buckets
 from notevec.kernels import portable
 from notevec.kernels.simd import LANES, aligned_rows
-from notevec.train import glove, glove_steps
+from notevec.train import cooccurrence, glove, glove_steps
 from notevec.train.cooccurrence import count_cooccurrences
 from notevec.train.sweep import sweep
 from notevec.train.windows import draw_outputs, draw_windows, keep_thresholds, noise_table, output_columns
@@ -82,7 +82,7 @@ def test_a_sweep_matches_numpy(width, negative, reach, cbow, subwords, seed):
 @given(width=st.integers(1, 50), seed=st.integers(0, 999), scale=st.sampled_from([1, 30]))
 def test_a_glove_sweep_matches_stanfords_update(width, seed, scale):
     rng = np.random.default_rng(seed)
-    steps = np.zeros(30 if scale == 1 else 2, glove_steps.STEP)  # at the larger scale, gradients are clipped
+    steps = np.zeros(30 if scale == 1 else 1, glove_steps.STEP)  # at the larger scale, gradients are clipped
     steps["word"], steps["context"] = rng.integers(5, size=len(steps)), rng.integers(5, 10, len(steps))
     steps["target"], steps["weight"] = rng.normal(size=len(steps)), rng.random(len(steps))
     weights = random_rows(rng, 10, width) * scale

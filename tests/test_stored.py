@@ -1,4 +1,4 @@
-"""What a release stored must open in every later one. The files are from the synthetic clinic; never make them again."""
+"""What a release stored must open in every later one. The files are synthetic; never make them again."""
 
 import json
 from pathlib import Path
