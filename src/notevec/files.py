@@ -43,7 +43,7 @@ def short_hash(value: Any, length: int = 12) -> str:
 
 def seal(folder: Path) -> None:
     """Record the size of each file in a finished folder."""
-    sizes = {path.name: path.stat().st_size for path in folder.iterdir() if path.is_file() and path.name != _SEAL}
+    sizes = {path.name: path.stat().st_size for path in folder.iterdir() if path.is_file() and path.name[0] != "."}
     write_json(folder / _SEAL, sizes)
 
 

@@ -41,7 +41,7 @@ class Layout:
         return self.work / "references" / reference
 
     def parse(self, corpus: str) -> Path:
-        return self.corpus(corpus) / "parse.npz"
+        return self.corpus(corpus) / "parse" / "arcs.npz"
 
     def foreign_vectors(self, model: str, seed: int | str) -> Path:
         return self.work / "glove-python" / f"{model}-seed-{seed}.npz"

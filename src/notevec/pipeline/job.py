@@ -68,18 +68,14 @@ class Job:
             self.call()
             write_text(Path(log), "")
         except Exception as error:
-            if is_disk_full(work, error) or isinstance(error, UserError | MemoryError):
-                message = (
-                    error
-                    if isinstance(error, UserError)
-                    else OUT_OF_MEMORY
-                    if isinstance(error, MemoryError)
-                    else DISK_FULL
-                )
-                with suppress(OSError), Path(log).open("r+", encoding="utf-8") as file:
-                    file.write(f"{ERROR_PREFIX}{message}\n")
-                sys.exit(2)
-            raise
+            message = (
+                DISK_FULL if is_disk_full(work, error) else OUT_OF_MEMORY if isinstance(error, MemoryError) else ""
+            )
+            if not (message or isinstance(error, UserError)):
+                raise
+            with suppress(OSError), Path(log).open("r+", encoding="utf-8") as file:
+                file.write(f"{ERROR_PREFIX}{message or error}\n")
+            sys.exit(2)
 
 
 def mistake_in(logs: Iterable[str]) -> str | None:

@@ -84,6 +84,8 @@ def train_model(
         "losses": [float(f"{loss:.5g}") for loss in trained.losses],
         "cleaning": read_json(corpus_folder / "cleaning.json"),
     }
+    for stale in folder.glob("*.npy"):
+        stale.unlink()  # someone may have it mapped, and would crash if it were written over
     save_model(folder, trained.embedding, description)
     for name, array in trained.extras.items():
         np.save(folder / f"{name}.npy", array)
