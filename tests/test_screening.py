@@ -44,7 +44,7 @@ CSV = (
     ("text", "name", "encoding"),
     [
         (RIS, "a.ris", "utf-8-sig"),
-        (RIS, "a.txt", "utf-16"),
+        (RIS.replace("TI  -", "TI\xa0 –"), "a.txt", "utf-16"),
         (MEDLINE, "a.ris", "utf-8"),
         (MEDLINE, "a.nbib", "cp1252"),
         (XML, "a.xml", "utf-8"),

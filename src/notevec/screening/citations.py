@@ -31,6 +31,8 @@ _FIELDS = {
 DECISION_COLUMNS = "included label_included final_included include label"
 DECISION_NOTES = {True: "ASReview_relevant", False: "ASReview_irrelevant", None: "ASReview_not_seen"}
 _RIS_TAGS = [*(tag for _, tags, _ in _FIELDS.values() for tag in tags.split()), "TY", "N1", "AN", "DB", "DP"]
+# Files joined end to end keep their byte-order marks, and a word processor changes spaces and dashes.
+_TAG = re.compile(r"^\ufeff?([A-Z][A-Z\d])\s\s[-–—]")
 _MARKUP = re.compile(r"</?(?:i|b|u|p|em|strong|sub|sup|inf|br|h\d|jats:\w+)\s*/?>", re.IGNORECASE)
 _SHAPES = {
     "doi": re.compile(r"\b(10\.\d{4,9}/\S*[^\s.,;])"),
@@ -83,7 +85,7 @@ def _ris(path: Path) -> Iterator[Record]:
     import rispy
 
     with open_text(path) as file:
-        lines = [line.lstrip("\ufeff") for line in file]  # files joined end to end keep their marks
+        lines = [_TAG.sub(r"\1  -", line) for line in file]
     mapping = {tag: tag for tag in _RIS_TAGS}
     entries = rispy.RisParser(
         mapping=mapping, list_tags=[tag for tag in mapping if tag != "TY"], skip_unknown_tags=True
