@@ -13,7 +13,7 @@ import numpy as np
 from common import build, print_table, processor
 
 from notevec.classify.labels import label_notes
-from notevec.classify.scoring import measure, thresholded
+from notevec.classify.scoring import decided, measure
 from notevec.config.documents import Classification
 from notevec.config.methods import Supervised
 from notevec.corpus.tokens import TokenCorpus
@@ -36,7 +36,7 @@ def labelled(task, folder):
 
 
 def macro_f1(notes, margins):
-    return measure(notes, notes.truth, thresholded(margins, notes.truth, notes.folds))["f1"][:, 0].mean()
+    return measure(notes, notes.truth, decided(margins, notes))["f1"][:, 0].mean()
 
 
 def native(folder, settings, seed):

@@ -72,7 +72,8 @@ def test_with_shuffled_labels_every_score_falls_to_chance(tmp_path):
     )
     scores = table("classification").query("subset == 'all' and model != 'majority'")
     assert scores.loc[scores["metric"] == "auc", "value"].tolist() == pytest.approx([0.5] * 6, abs=0.05)
-    assert scores.loc[scores["metric"] == "macro_f1", "value"].tolist() == pytest.approx([1 / 3] * 6, abs=0.05)
+    # Always giving one class scores 1/6, and guessing evenly 1/3.
+    assert scores.loc[scores["metric"] == "macro_f1", "value"].between(0.15, 0.38).tolist() == [True] * 6
 
 
 def test_without_a_holdout_patients_and_duplicates_stay_in_one_fold(tmp_path):
@@ -92,6 +93,14 @@ def test_without_a_holdout_patients_and_duplicates_stay_in_one_fold(tmp_path):
     assert (labelled(tmp_path).folds.reshape(150, 6).std(axis=1) == 0).all()
     assert value(table("classification"), "auc", model="tfidf", subset="all")["value"] == pytest.approx(0.5, abs=0.1)
     assert value(table("classification"), "auc", label="random vectors", subset="all")["evaluation"] == "transductive"
+
+
+@pytest.mark.parametrize("several", [False, True])
+def test_labels_that_the_text_gives_away_are_all_found_whatever_their_share_of_the_holdout(tmp_path, several):
+    labels = np.random.default_rng(0).choice(["I10", "E11", "J45", "M10"], (400, 1 + several), p=[0.4, 0.3, 0.2, 0.1])
+    rows = [[" ".join(own), f"{' '.join(own)} case{at}x"] for at, own in enumerate(labels)]
+    table = run_here(tmp_path, study_of(tmp_path, [["codes", "text"], *rows], {"label": "codes"}, {"holdout": 0.3}))
+    assert value(table("classification"), "macro_f1", model="tfidf")["value"] > 0.98
 
 
 def test_several_codes_a_note_are_scored_one_against_the_rest(tmp_path):

@@ -17,31 +17,45 @@ from notevec.evaluate.prepare import clean_terms
 from notevec.train import supervised
 
 COST = 1.0
+Rows = NDArray[np.int64]
 Margins = NDArray[np.float32]  # documents by labels; above 0 for a label that is given
 
 
-def classify(features: Features, truth: NDArray[np.bool_], folds: NDArray[np.int64]) -> Margins:
+def thresholds(margins: Margins, truth: NDArray[np.bool_]) -> Margins:
+    """For each label, the margin that as large a share passes as has the label in `truth` (Yang 2001)."""
+    shares = zip(margins.T, truth.mean(axis=0), strict=True)
+    return np.array([np.quantile(own, 1 - share) for own, share in shares], np.float32)
+
+
+def _margins(features: Features, truth: NDArray[np.bool_], seen: Rows, others: Rows) -> Margins:
     """Each label against the rest. The rarer side weighs more, by the root of how much rarer it is."""
-    margins = np.zeros(truth.shape, np.float32)
-    for fold in range(folds.max() + 1):
-        seen, tested = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-        for label, is_case in enumerate(truth[seen].T):
-            share = (is_case.sum() + 0.5) / (len(seen) + 1)
-            svm = Svm(features).fit(seen, is_case, COST * (2 * share) ** -0.5, COST * (2 - 2 * share) ** -0.5)
-            margins[tested, label] = svm.margins(tested)
+    margins = np.empty((len(others), truth.shape[1]), np.float32)
+    for label, is_case in enumerate(truth[seen].T):
+        share = (is_case.sum() + 0.5) / (len(seen) + 1)
+        svm = Svm(features).fit(seen, is_case, COST * (2 * share) ** -0.5, COST * (2 - 2 * share) ** -0.5)
+        margins[:, label] = svm.margins(others)
     return margins
 
 
-def thresholded(margins: Margins, truth: NDArray[np.bool_], folds: NDArray[np.int64]) -> Margins:
-    """Shifted so that each label goes to the share of the tested documents that had it in training (Yang 2001).
+def classify(features: Features, truth: NDArray[np.bool_], notes: Labelled) -> Margins:
+    """The mean of three classifiers, each blind to a third of the training patients, who then set the thresholds.
 
     A classifier's own threshold would favour some representations: on rare labels it cost TF-IDF a tenth of its F1.
     """
-    margins = margins.copy()
-    for fold in np.unique(folds[folds >= 0]):
-        for label, share in enumerate(truth[folds != fold].mean(axis=0)):
-            margins[folds == fold, label] -= np.quantile(margins[folds == fold, label], 1 - share)
+    margins, thirds = np.zeros(truth.shape, np.float32), np.unique(notes.patients, return_inverse=True)[1] % 3
+    for fold in range(notes.folds.max() + 1):
+        is_tested, sums = notes.folds == fold, np.zeros(truth.shape, np.float32)
+        for third in range(3):
+            is_unseen = is_tested | (thirds == third)
+            sums[is_unseen] += _margins(features, truth, np.flatnonzero(~is_unseen), np.flatnonzero(is_unseen))
+        margins[is_tested] = sums[is_tested] / 3 - thresholds(sums[~is_tested], truth[~is_tested])
     return margins
+
+
+def decided(margins: Margins, notes: Labelled) -> Margins:
+    """For a classifier that is already trained: the likeliest label, or each of several to its share in training."""
+    is_tested = notes.folds >= 0
+    return margins if notes.is_exclusive else margins - thresholds(margins[is_tested], notes.truth[~is_tested])
 
 
 def measure(notes: Labelled, truth: NDArray[np.bool_], margins: Margins) -> dict[str, NDArray[np.float64]]:
@@ -75,14 +89,15 @@ def classify_with_model(*, labelled: Path, folders: Sequence[Path], cleaning: Pa
         vectors = model.term_vectors(terms)
         coverage = float(notes.text.counts() @ ~np.isnan(vectors[:, 0]) / len(notes.text.tokens))
         if read_description(folder)["parameters"].get("method") == "supervised":
-            margins = supervised.margins(
-                collection.counts, model, np.load(folder / "classifier.npy"), notes.is_exclusive
+            margins = decided(
+                supervised.margins(collection.counts, model, np.load(folder / "classifier.npy"), notes.is_exclusive),
+                notes,
             )
         else:
             margins = classify(
-                Features.of(collection.vectors("centred", Embedding(words, vectors))), notes.truth, notes.folds
+                Features.of(collection.vectors("centred", Embedding(words, vectors))), notes.truth, notes
             )
-        runs.append(measure(notes, notes.truth, thresholded(margins, notes.truth, notes.folds)))
+        runs.append(measure(notes, notes.truth, margins))
     _save(output, notes, runs, coverage)
 
 
@@ -96,12 +111,11 @@ def classify_with_baseline(*, labelled: Path, kind: str, encoder: Sequence[Path]
     elif kind == "minilm":
         texts = [" ".join(words) for words in collection.words()]
         vectors = encoder_vectors(texts, collection.is_seen, encoder, labelled.parents[1] / "encoded")
-        margins = classify(Features.of(vectors), truth, notes.folds)
+        margins = classify(Features.of(vectors), truth, notes)
     else:
         if kind == "shuffled":
             truth, rng = truth.copy(), np.random.default_rng(0)
             for fold in np.unique(notes.folds):
                 truth[notes.folds == fold] = rng.permutation(truth[notes.folds == fold])
-        margins = classify(Features.of(collection.vectors("tfidf" if kind == "shuffled" else kind)), truth, notes.folds)
-    margins = margins if kind == "majority" else thresholded(margins, truth, notes.folds)
+        margins = classify(Features.of(collection.vectors("tfidf" if kind == "shuffled" else kind)), truth, notes)
     _save(output, notes, [measure(notes, truth, margins)])
