@@ -109,6 +109,7 @@ def test_a_live_run_is_respected_and_a_dead_ones_jobs_and_lock_go_by_themselves(
     assert_recovers(folder, unbroken, finished_models(folder))
 
 
+@pytest.mark.slow
 def test_a_killed_job_gets_a_message(folder, unbroken):
     with started(folder) as process:
         wait_for(lambda: finished_models(folder) and jobs_of(process))[-1].kill()

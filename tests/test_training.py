@@ -9,6 +9,7 @@ import pytest
 from helpers import CHECKOUT, build, corpus_of, needs, topic_corpus
 from scipy.stats import spearmanr
 
+import notevec
 from notevec.config.methods import METHODS, FastText, GloVe, Word2Vec
 from notevec.corpus.cleaner import Cleaner
 from notevec.corpus.tokens import TokenCorpus
@@ -49,7 +50,7 @@ def digests():
 )
 def test_nearest_words_share_the_planted_topic(parameters):
     corpus, topic = topic_corpus()
-    embedding, losses = train(corpus, **parameters)
+    embedding, losses, _ = train(corpus, **parameters)
     cosines = unit_rows(embedding.vectors) @ unit_rows(embedding.vectors).T - 2 * np.eye(len(topic))
     topics = np.array([topic[word] for word in embedding.words])
     assert (topics[cosines.argmax(axis=1)] == topics).all()
@@ -123,3 +124,17 @@ def test_the_defaults_hold_their_quality_on_mtsamples(tmp_path):
         cosines = vectors[np.array(pairs.rows)].prod(axis=1).sum(axis=1)
         scores.append(spearmanr(cosines, pairs.ratings, nan_policy="omit").statistic)
     assert np.isfinite(cosines).sum() >= 190 and np.mean(scores) >= 0.55
+
+
+@pytest.mark.parametrize("method", ["word2vec", "fasttext", "glove"])
+def test_two_threads_learn_the_planted_topics_and_are_marked_as_not_repeatable(method):
+    corpus, topic = topic_corpus(contexts=4000)
+    extra = {"sample": 0} if method != "glove" else {}
+    model = notevec.fit(
+        [" ".join(corpus.words[word] for word in own) for own in corpus.tokens.reshape(-1, 20)],
+        method,
+        threads=2,
+        **extra,
+    )
+    assert all(topic[model.neighbours(word)[0].word] == topic[word] for word in model.words)
+    assert METHODS[method]().repeatable and not METHODS[method](threads=2).repeatable
