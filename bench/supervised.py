@@ -13,7 +13,7 @@ import numpy as np
 from common import build, print_table, processor
 
 from notevec.classify.labels import label_notes
-from notevec.classify.scoring import decided, measure
+from notevec.classify.scoring import measure, thresholds
 from notevec.config.documents import Classification
 from notevec.config.methods import Supervised
 from notevec.corpus.tokens import TokenCorpus
@@ -36,7 +36,11 @@ def labelled(task, folder):
 
 
 def macro_f1(notes, margins):
-    return measure(notes, notes.truth, decided(margins, notes))["f1"][:, 0].mean()
+    """Both sides give each label to the share of the test cases that had it in training."""
+    is_tested = notes.folds >= 0
+    return measure(notes, notes.truth, margins - thresholds(margins[is_tested], notes.truth[~is_tested]))["f1"][
+        :, 0
+    ].mean()
 
 
 def native(folder, settings, seed):
