@@ -15,6 +15,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import yaml
 from common import (
     MODELS,
@@ -31,6 +32,7 @@ from common import (
 from notevec.config.methods import METHODS
 from notevec.corpus.tokens import TokenCorpus
 from notevec.embedding.vectors import Embedding
+from notevec.files import read_lines
 from notevec.train.gensim_engine import LONGEST_SENTENCE, gensim_model
 from notevec.train.job import warm_up
 
@@ -59,6 +61,19 @@ def shorten(folder, size):
     lines = (" ".join(words[word] for word in line.tolist()) for line in np.split(corpus.tokens, offsets[1:-1]))
     (folder / "corpus.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
     return len(tokens)
+
+
+def prepare(origin, folder, tokens, rare=0):
+    """Generated notes of mostly rare words are shuffled among the real ones, on which quality is still measured."""
+    build(origin, folder)
+    size = shorten(folder, tokens)
+    if not rare:
+        return size
+    real = pd.Series(read_lines(folder / "corpus.txt"), name="text")
+    generated = pd.read_csv(write_generated(folder / "generated.csv", rare, tail=0.95))["text"]
+    pd.concat([real, generated]).sample(frac=1, random_state=0).to_csv(folder / "mixed.csv", index=False)
+    build(str(folder / "mixed.csv"), folder)
+    return shorten(folder, tokens + rare)
 
 
 def run_native(folder, settings, seed, _):
@@ -97,9 +112,8 @@ def measure(job):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "corpus", help="a file of notes, a dataset of the catalogue, or `generated` for many rare words"
-    )
+    parser.add_argument("corpus", help="a file of notes, or a dataset of the catalogue")
+    parser.add_argument("--rare", type=int, default=0, help="generated tokens to mix in, for a large vocabulary")
     parser.add_argument("--defaults", nargs="+", default=["the peer's", "ours"], choices=["the peer's", "ours"])
     parser.add_argument("--set", type=yaml.safe_load, default={}, help="parameters for both sides: {vector_size: 300}")
     parser.add_argument("--tokens", type=int, default=5_000_000)
@@ -117,9 +131,7 @@ def main():
     }
     with tempfile.TemporaryDirectory() as scratch:
         folder, results = Path(scratch), []
-        is_generated = arguments.corpus == "generated"
-        build(write_generated(folder / "n.csv", arguments.tokens, 0.4) if is_generated else arguments.corpus, folder)
-        size = shorten(folder, arguments.tokens)
+        size = prepare(arguments.corpus, folder, arguments.tokens, arguments.rare)
         words = TokenCorpus.load(folder).vocabulary_size(next(iter(cases.values())).min_count)
         for workers, seeds in ((1, [1]), (None, range(2, 1 + arguments.seeds))):
             jobs = [

@@ -19,6 +19,7 @@ from notevec.pipeline.job import ERROR_PREFIX, mistake_in
 from notevec.pipeline.plan import CHARTS, PAPER_TABLES, Plan
 from notevec.pipeline.recovery import DISK_FULL, begin_run, discard_damaged, is_disk_full
 from notevec.pipeline.sections import section_stages
+from notevec.pipeline.workers import Workers
 from notevec.pipeline.workspace import job_environment, machine_megabytes, make_private, prepare_work, prune_results
 
 
@@ -66,12 +67,11 @@ def planned(method, **wildcards):
 
 
 def job(method):
-    """A rule's params: the job for its script, and the two hashes whose change reruns it."""
+    """A rule's params: the job for a worker, and the two hashes whose change reruns it."""
     return {
         "job": lambda wildcards: planned(method, **wildcards),
         "settings": lambda wildcards: planned(method, **wildcards).settings,
         "code": lambda wildcards: planned(method, **wildcards).code,
-        "work": layout.work,
     }
 
 
@@ -138,12 +138,8 @@ if is_local and workflow.is_main_process and "mem_mb" not in workflow.global_res
     workflow.global_resources["mem_mb"] = machine_megabytes()
 MEMORY = workflow.global_resources["mem_mb"].value if "mem_mb" in workflow.global_resources else sys.maxsize
 
-# Snakemake does not quote the interpreter of a script.
-if " " in sys.executable:
-    os.environ.update(PATH=os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()]))
-    sys.executable = os.path.basename(sys.executable)
-
 os.environ.update(job_environment(layout))
+workers = Workers(Path(workflow.basedir, "scripts", "run_jobs.py"), layout.work)
 
 
 wildcard_constraints:

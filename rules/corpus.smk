@@ -18,8 +18,8 @@ rule read_notes:
         **job(plan.notes),
     message:
         "Reading notes"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule clean_corpus:
@@ -38,8 +38,8 @@ rule clean_corpus:
         **job(plan.corpus),
     message:
         "Cleaning {wildcards.corpus}"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule corpus_table:
@@ -58,8 +58,8 @@ rule corpus_table:
         **job(plan.corpus_table),
     message:
         "Counting what cleaning left"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule shareable_words:
@@ -79,5 +79,5 @@ rule shareable_words:
         **job(plan.shareable),
     message:
         "Finding the words of {wildcards.corpus} that may be shared"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)

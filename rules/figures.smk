@@ -23,8 +23,8 @@ rule draw_charts:
         **job(plan.charts),
     message:
         "Drawing the charts"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule project_words:
@@ -44,8 +44,8 @@ rule project_words:
         **job(plan.projection),
     message:
         "Projecting words with {wildcards.projection}"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule draw_maps:
@@ -64,8 +64,8 @@ rule draw_maps:
         **job(plan.maps),
     message:
         "Drawing the {wildcards.projection} maps"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule record_provenance:
@@ -85,8 +85,8 @@ rule record_provenance:
         **job(plan.provenance),
     message:
         "Recording provenance"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule write_report:
@@ -108,5 +108,5 @@ rule write_report:
         **job(plan.report),
     message:
         "Writing {output}"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)

@@ -17,8 +17,8 @@ rule clean_benchmarks:
         **job(plan.items),
     message:
         "Cleaning the benchmarks as {wildcards.corpus} was cleaned"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule import_reference:
@@ -36,8 +36,8 @@ rule import_reference:
         **job(plan.reference),
     message:
         "Reading {wildcards.reference}"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule score_model:
@@ -57,8 +57,8 @@ rule score_model:
         **job(plan.scoring),
     message:
         "Scoring {wildcards.model}"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule classify_notes:
@@ -78,8 +78,8 @@ rule classify_notes:
         **job(plan.classifier),
     message:
         "Classifying with {wildcards.model}"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule compare_models:
@@ -100,8 +100,8 @@ rule compare_models:
         **job(plan.comparison),
     message:
         "Comparing the models"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule paper_tables:
@@ -120,5 +120,5 @@ rule paper_tables:
         **job(plan.paper_tables),
     message:
         "Writing Markdown and LaTeX tables"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)

@@ -24,5 +24,5 @@ for stage in STAGES:
             **job(stage.planned),
         message:
             stage.message
-        script:
-            "../scripts/run_job.py"
+        run:
+            workers.run(params.job, log[0], conda_env)

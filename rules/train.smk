@@ -20,8 +20,8 @@ rule count_cooccurrences:
         **job(plan.cooccurrence),
     message:
         "Counting co-occurrences in {wildcards.corpus}"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule parse_corpus:
@@ -40,8 +40,8 @@ rule parse_corpus:
         **job(plan.parsing),
     message:
         "Parsing {wildcards.corpus}"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule run_glove_python:
@@ -82,8 +82,8 @@ rule train_model:
         **job(plan.training),
     message:
         "Training {wildcards.model}, seed {wildcards.seed}"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule model_tables:
@@ -105,5 +105,5 @@ rule model_tables:
         **job(plan.model_tables),
     message:
         "Listing the models"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)

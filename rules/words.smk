@@ -28,8 +28,8 @@ rule list_neighbours:
         **job(plan.neighbours),
     message:
         "Listing neighbours"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule rate_neighbours:
@@ -48,8 +48,8 @@ rule rate_neighbours:
         **job(plan.ratings),
     message:
         "Writing the sheet for raters, and scoring the filled ones"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)
 
 
 rule index_study:
@@ -69,5 +69,5 @@ rule index_study:
         **job(plan.index),
     message:
         "Indexing the study"
-    script:
-        "../scripts/run_job.py"
+    run:
+        workers.run(params.job, log[0], conda_env)

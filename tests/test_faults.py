@@ -72,11 +72,9 @@ def wait_for(condition):
 def jobs_of(process):
     try:
         return [
-            child
-            for child in process.children(recursive=True)
-            if child.name().startswith("python") and "run_job" in child.cmdline()[-1]
+            job for worker in process.children() if "run_jobs" in str(worker.cmdline()) for job in worker.children()
         ]
-    except (psutil.Error, IndexError):
+    except psutil.Error:
         return []
 
 

@@ -47,8 +47,12 @@ class Job:
         return short_hash(_plain(self.arguments if self.depends_on is None else self.depends_on), 16)
 
     @property
+    def modules(self) -> tuple[str, ...]:
+        return self.function.partition(":")[0], *self.also_uses
+
+    @property
     def code(self) -> str:
-        return fingerprint(self.function.partition(":")[0], *self.also_uses)
+        return fingerprint(*self.modules)
 
     def __repr__(self) -> str:
         return "hidden"

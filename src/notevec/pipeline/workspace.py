@@ -11,6 +11,7 @@ from notevec.files import read_lines, write_lines
 from notevec.layout import Layout
 
 MANIFEST = ".outputs"
+_THREAD_LIMITS = [f"{name}_NUM_THREADS" for name in ("NUMBA", "OMP", "OPENBLAS", "MKL")] + ["VECLIB_MAXIMUM_THREADS"]
 
 
 def make_private(folder: Path) -> None:
@@ -37,7 +38,7 @@ def job_environment(layout: Layout) -> dict[str, str]:
         if writable or "NUMBA_CACHE_DIR" in os.environ
         else {"NUMBA_CACHE_DIR": str(layout.work.absolute() / "kernels")}
     )
-    return kernels | {"NUMBA_NUM_THREADS": "1"}  # Snakemake sees to BLAS and OpenMP
+    return kernels | dict.fromkeys(_THREAD_LIMITS, "1")
 
 
 def machine_megabytes() -> int:
