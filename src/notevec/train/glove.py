@@ -31,11 +31,12 @@ from notevec.progress import Progress
 from notevec.train.cooccurrence import Cells, count_cooccurrences
 from notevec.train.glove_steps import Steps
 from notevec.train.result import Trained, check_loss
+from notevec.train.sampling import initial_rows
 from notevec.train.threads import share_out
 
 GRADIENT_LIMIT = 100.0
 TILE_BYTES = 2**19
-_LOOK_AHEAD, _RUNS = 4, 64
+_LOOK_AHEAD, _RUNS, _INITIAL_ROWS = 4, 64, 512
 
 
 @inner
@@ -65,6 +66,7 @@ def sweep(
             weighted = step["weight"] * error
             loss += weighted * error
             next_left, next_right = base + ahead["word"] * row_bytes, base + ahead["context"] * row_bytes
+            prefetch(np.int64(biases.ctypes.data) + 8 * ahead["context"])
             for at in range(0, row_bytes, 2 * VECTOR_BYTES):
                 prefetch(next_left + at)
                 prefetch(next_left + at + VECTOR_BYTES)
@@ -102,13 +104,11 @@ def _descend(
 def train(corpus: TokenCorpus, settings: GloVe, seed: int, cells: Cells) -> Trained:
     rng, words = np.random.default_rng(seed), corpus.vocabulary(settings.min_count)
     size, width = len(words), settings.vector_size
-    initial = aligned_rows(2 * size, width)
-    initial[:, :width] = (rng.random((2 * size, width), np.float32) - np.float32(0.5)) / np.float32(width)
-    table = aligned_rows(2 * size, 2 * initial.shape[1])
-    table[:] = 1
-    weights = table.reshape(2 * size, -1, 2, LANES)[:, :, 0]
-    weights[:] = initial.reshape(weights.shape)
-    del initial
+    table = aligned_rows(2 * size, 2 * aligned_rows(0, width).shape[1])
+    weights, sums = table.reshape(2 * size, -1, 2, LANES).transpose(2, 0, 1, 3)
+    for start in range(0, 2 * size, _INITIAL_ROWS):
+        own = slice(start, start + _INITIAL_ROWS)
+        weights[own], sums[own] = initial_rows(len(sums[own]), width, rng).reshape(sums[own].shape) / 2, 1
     biases = np.tile(np.array([0, 1], np.float32), (2 * size, 1))
 
     # Words are dealt at random into groups whose rows fit the level-2 cache; a tile pairs two groups.

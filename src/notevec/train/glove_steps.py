@@ -15,34 +15,36 @@ from notevec.train.cooccurrence import CELL, Cells
 
 STEP = np.dtype([("word", np.int32), ("context", np.int32), ("target", np.float32), ("weight", np.float32)])
 PART_CELLS = 2**24  # with their steps, 0.9 GB
+_REUSE = 8  # steps for each word of a tile
 _CHUNK, _STRIPE = 2**14, 2**10
 
 
 @kernel
 def _tile(
     cells: Cells, targets: NDArray[np.float32], weights: NDArray[np.float32], group: NDArray[np.int32],
-    groups: int, state: np.uint64, steps: Cells,
+    groups: int, columns: int, state: np.uint64, steps: Cells,
 ) -> NDArray[np.int64]:  # fmt: skip
     """Fill `steps` with both triangles, shuffled within tiles, and return where each tile starts."""
-    starts = np.zeros(groups * groups + 1, np.int64)
+    starts = np.zeros(groups * columns + 1, np.int64)
+    first_tile, tile_column = group * np.int32(columns), group % np.int32(columns)
     for cell in cells:
         row, column = cell["row"], cell["column"]
-        starts[group[row] * groups + group[column] + 1] += 1
-        starts[group[column] * groups + group[row] + 1] += row != column
-    for tile in range(groups * groups):
+        starts[first_tile[row] + tile_column[column] + 1] += 1
+        starts[first_tile[column] + tile_column[row] + 1] += row != column
+    for tile in range(groups * columns):
         starts[tile + 1] += starts[tile]
     free = starts.copy()
     for index in range(len(cells)):
         word, context = cells[index]["row"], cells[index]["column"]
         for _ in range(1 + (word != context)):
-            tile = group[word] * groups + group[context]
+            tile = first_tile[word] + tile_column[context]
             step = steps[free[tile]]
             step["word"], step["context"] = word, len(group) + context
             step["target"], step["weight"] = targets[index], weights[index]
             free[tile] += 1
             word, context = context, word
     fields = steps.view(np.int64).reshape(-1, 2)
-    for tile in range(groups * groups):
+    for tile in range(groups * columns):
         for last in range(starts[tile] + 1, starts[tile + 1]):
             other = starts[tile] + below(random_bits(state, last), last - starts[tile] + 1)
             for half in range(2):
@@ -87,9 +89,11 @@ class Steps:
     ) -> None:
         self.parts, self._spool, self._places = max(-(-len(cells) // PART_CELLS), 1), spool, []
         self._room = np.empty(2 * min(len(cells), PART_CELLS + _STRIPE), STEP)
+        # Among many rare words, a square tile would use each row about once. A wide one at least reuses its words'.
+        columns = min(max(len(self._room) // (_REUSE * len(group)), 1), groups)
         for number in range(self.parts):
             own, state = _part(cells, number, self.parts), rng.integers(2**64, dtype=np.uint64)
-            self._starts = _tile(own, *_targets_and_weights(own, settings), group, groups, state, self._room)
+            self._starts = _tile(own, *_targets_and_weights(own, settings), group, groups, columns, state, self._room)
             if self.parts > 1:
                 self._places.append(spool.tell())
                 spool.writelines([self._starts.data, self._room[: self._starts[-1]].view(np.uint8).data])

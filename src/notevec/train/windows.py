@@ -6,9 +6,11 @@ from numpy.typing import NDArray
 from notevec.jit import kernel
 from notevec.kernels import portable
 from notevec.kernels.portable import below, random_bits
+from notevec.kernels.simd import prefetch
 from notevec.train.block import OUTPUTS
 
 _CERTAIN = 2**32
+_CACHED_ENTRIES, _RUN = 2**16, 256
 
 
 def keep_thresholds(counts: NDArray[np.int64], words: int, sample: float) -> NDArray[np.uint64]:
@@ -86,13 +88,18 @@ def draw_windows(
 
 @kernel
 def draw_many(table: NDArray[np.uint32], count: int, state: np.uint64) -> NDArray[np.int32]:
-    """From an alias table, in one flat loop, which compiles to vectors."""
+    """From an alias table, in flat loops that compile to vectors. A large table's entries are fetched ahead."""
     drawn, entries = np.empty(count, np.int32), table.reshape(-1).view(np.uint64)
-    for draw in range(count):
-        bits = random_bits(state, draw)
-        slot = np.uint64(below(bits, len(entries)))
-        entry = entries[slot]
-        drawn[draw] = slot if np.uint32(bits) < np.uint32(entry) else entry >> np.uint64(32)
+    is_large, base = len(entries) > _CACHED_ENTRIES, np.int64(entries.ctypes.data)
+    for start in range(0, count, _RUN):
+        for draw in range(start + _RUN, start + _RUN + _RUN * is_large):
+            prefetch(base + 8 * below(random_bits(state, draw), len(entries)))
+        run = drawn[start : start + _RUN]
+        for at in range(len(run)):
+            bits = random_bits(state, start + at)
+            slot = np.uint64(below(bits, len(entries)))
+            entry = entries[slot]
+            run[at] = slot if np.uint32(bits) < np.uint32(entry) else entry >> np.uint64(32)
     return drawn
 
 
