@@ -14,7 +14,7 @@ from notevec.kernels.simd import aligned_rows
 from notevec.train import word2vec
 from notevec.train.result import Trained, check_loss
 from notevec.train.sampling import BATCH_TOKENS, NO_PARTS, initial_rows
-from notevec.train.sweep import sweep
+from notevec.train.sweep import scratch_for, sweep
 from notevec.train.windows import draw_outputs, keep_thresholds, noise_table, output_columns
 
 Parse = Mapping[str, NDArray[Any]]
@@ -58,7 +58,7 @@ def train(corpus: TokenCorpus, settings: Dependency, seed: int, parse: Parse) ->
     # Each arc is a window of two places for the shared kernel: the context as its centre, and then the word.
     spans = (np.arange(2 * BATCH_TOKENS)[:, None] | [0, 1]).astype(np.int32)
     outputs = np.full((2 * BATCH_TOKENS, output_columns(settings.negative)), len(noise), np.int32)
-    scratch, drawn = aligned_rows(8, settings.vector_size), outputs[:BATCH_TOKENS].copy()
+    scratch, drawn = scratch_for(1, settings.vector_size), outputs[:BATCH_TOKENS].copy()
     decay = settings.alpha - min(settings.min_alpha, settings.alpha)
     losses: list[float] = []
     for epoch in range(settings.epochs):

@@ -10,7 +10,7 @@ from notevec.corpus.tokens import TokenCorpus
 from notevec.kernels.simd import aligned_rows
 from notevec.progress import Progress
 from notevec.train.result import check_loss
-from notevec.train.sweep import sweep
+from notevec.train.sweep import scratch_for, sweep
 from notevec.train.threads import share_out
 from notevec.train.windows import draw_outputs, draw_windows, keep_thresholds, noise_table, output_columns
 
@@ -40,7 +40,7 @@ class _Worker:
         self._reach, capacity = min(settings.window, longest), BATCH_TOKENS + longest
         self._words, self._spans = np.empty(capacity, np.int32), np.empty((capacity, 2), np.int32)
         self._outputs = np.full((capacity, output_columns(settings.negative)), len(draws[1]), np.int32)
-        self._scratch, self._parts = aligned_rows(2 + 2 * (2 * self._reach + 1), settings.vector_size), parts
+        self._scratch, self._parts = scratch_for(self._reach, settings.vector_size), parts
 
     def train(
         self, contexts: NDArray[np.int64], states: NDArray[np.uint64], rates: NDArray[np.float64]

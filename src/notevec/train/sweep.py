@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from notevec.jit import inner, kernel
 from notevec.kernels.rows import prefetch_row
-from notevec.kernels.simd import LANES, VECTOR_BYTES, load, load_address, splat, store
+from notevec.kernels.simd import LANES, VECTOR_BYTES, aligned_rows, load, load_address, splat, store
 from notevec.train.block import (
     ERROR_LANES,
     OUTPUTS,
@@ -20,7 +20,25 @@ from notevec.train.block import (
 )
 
 LOSS_STRIDE = 64  # the loss is measured on every 64th window, as logarithms cost more than the update
-_LOOK_AHEAD = 2
+STRETCH = 256  # places; words that share n-grams cannot see each other's changes for this long
+_LOOK_AHEAD, _RECENT = 2, 2048
+
+
+def scratch_for(reach: int, width: int) -> NDArray[np.float32]:
+    """Two rows for CBOW's mean, and two for each slot of the ring."""
+    return aligned_rows(2 + 2 * (STRETCH + 2 * reach + 1), width)
+
+
+@inner
+def _repeats(words: NDArray[np.int32]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """For each place: where its word first stands in its stretch, and whether this is the last time."""
+    origins, is_last, recent = np.arange(len(words)), np.ones(len(words), np.bool_), np.full(_RECENT, -1)
+    for place, word in enumerate(words):
+        before = recent[word % _RECENT]  # two words with one entry only lose the saving
+        if before >= place - place % STRETCH and words[before] == word:
+            origins[place], is_last[before] = origins[before], False
+        recent[word % _RECENT] = place
+    return origins, is_last
 
 
 @inner
@@ -51,8 +69,8 @@ def sweep(
 
     `outputs` holds each window's target and negatives, padded with the output table's last row, which
     stays zero. With subwords, `parts[part_offsets[w]:part_offsets[w + 1]]` are the addresses of word w's
-    rows: their mean is composed into a ring in `scratch` as the word comes within `reach` of the centre,
-    and its change goes back to them as it leaves. `scratch` has two rows for CBOW and two a ring slot.
+    rows: their mean is composed into a ring in `scratch` as the word first comes within `reach` of the centre
+    in a stretch of places, and its change goes back to them as it last leaves.
     """
     size, columns = len(words), outputs.shape[1]
     flat_outputs = outputs.reshape(-1)
@@ -64,9 +82,12 @@ def sweep(
 
     rows = np.empty(size + 1, np.int64)  # each position's input row, and then CBOW's mean
     slots = len(scratch) // 2 - 1
+    origins, is_last = _repeats(words[: size * subwords])
     for position in range(size):
         rows[position] = (
-            mean + (2 + position % slots * 2) * row_bytes if subwords else input_base + words[position] * row_bytes
+            mean + (2 + origins[position] % slots * 2) * row_bytes
+            if subwords
+            else input_base + words[position] * row_bytes
         )
     rows[size] = mean
     weights = np.empty(size, np.float32)  # fastText's CBOW is the mean of all n-grams, so long words weigh more
@@ -87,15 +108,15 @@ def sweep(
             if entering + _LOOK_AHEAD < size:
                 prefetch_row(rows[entering + _LOOK_AHEAD], row_bytes)
         else:
-            if leaving >= 0:
+            if leaving >= 0 and is_last[leaving]:
                 start, stop = part_offsets[words[leaving]], part_offsets[words[leaving] + 1]
                 row = rows[leaving]
                 spread_change(part_base + 8 * start, stop - start, row, row + row_bytes, row_bytes)
-            if entering < size:
+            if entering < size and origins[entering] == entering:
                 start, stop = part_offsets[words[entering]], part_offsets[words[entering] + 1]
                 row = rows[entering]
                 average_rows(part_base + 8 * start, stop - start, row, row + row_bytes, row_bytes)
-            if entering + 1 < size:
+            if entering + 1 < size and origins[entering + 1] > entering:
                 for part in range(part_offsets[words[entering + 1]], part_offsets[words[entering + 1] + 1]):
                     prefetch_row(load_address(part_base + 8 * part), row_bytes)
         if centre < 0 or centre >= size or spans[centre, 0] == spans[centre, 1]:
