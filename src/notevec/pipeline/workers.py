@@ -27,7 +27,7 @@ class Workers:
     def _start(self, python: str) -> tuple["Popen[bytes]", Connection]:
         ours, theirs = Pipe()
         with theirs:
-            command = [python, self._script, str(theirs.fileno()), *sys.path]
+            command = [python, str(self._script), str(theirs.fileno()), *sys.path]
             return Popen(command, pass_fds=[theirs.fileno()]), ours
 
     def run(self, job: Job, log: str, environment: str | None) -> None:
