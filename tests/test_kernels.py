@@ -13,7 +13,8 @@ from notevec.kernels import portable
 from notevec.kernels.simd import LANES, aligned_rows
 from notevec.train import cooccurrence, glove, glove_steps
 from notevec.train.cooccurrence import count_cooccurrences
-from notevec.train.sweep import sweep
+from notevec.train.fasttext import shared_rows
+from notevec.train.sweep import STRETCH, Parts, scratch_for, sweep
 from notevec.train.windows import draw_outputs, draw_windows, keep_thresholds, noise_table, output_columns
 
 RATE = 0.1
@@ -38,16 +39,17 @@ def plain_block(inputs, outputs, targets, spare):
 
 
 def plain_sweep(words, spans, targets, table, outputs, parts, reach, cbow):
-    held = {}  # by position: the composed vector now, and as it entered
+    held = {}  # the composed vector now, and as it entered
+    keys = [(at // STRETCH, word) for at, word in enumerate(words)]
     for centre in range(-reach, len(words) + reach + 1):
-        if (leaving := centre - reach - 1) >= 0 and parts:
-            np.add.at(table, parts[words[leaving]], held[leaving][0] - held[leaving][1])
-        if (entering := centre + reach) < len(words):
+        if (leaving := centre - reach - 1) >= 0 and parts and keys[leaving] not in keys[leaving + 1 :]:
+            np.add.at(table, parts[words[leaving]], np.subtract(*held[keys[leaving]]))
+        if (entering := centre + reach) < len(words) and keys[entering] not in held:
             mean = table[parts[words[entering]]].mean(axis=0) if parts else table[words[entering]]
-            held[entering] = mean, mean.copy()
-        if 0 <= centre < len(words):
+            held[keys[entering]] = mean, mean.copy()
+        if 0 <= centre < len(words) and spans[centre, 0] < spans[centre, 1]:
             around = [at for at in range(spans[centre, 0], spans[centre, 1] + 1) if at != centre]
-            rows = [held[at][0] for at in around]
+            rows = [held[keys[at]][0] for at in around]
             sizes = [len(parts[words[at]]) if parts else 1 for at in around]
             before = np.average(rows, axis=0, weights=sizes, keepdims=True) if cbow else np.array(rows)
             change = plain_block(before, outputs, targets[centre], len(outputs) - 1) - before
@@ -56,27 +58,44 @@ def plain_sweep(words, spans, targets, table, outputs, parts, reach, cbow):
 
 
 @given(
-    width=st.integers(1, 70), negative=st.integers(1, 14), reach=st.integers(1, 7), cbow=st.booleans(),
+    width=st.integers(1, 90), negative=st.integers(1, 14), reach=st.integers(1, 7), cbow=st.booleans(),
     subwords=st.booleans(), seed=st.integers(0, 999),
 )  # fmt: skip
 def test_a_sweep_matches_numpy(width, negative, reach, cbow, subwords, seed):
     rng, size = np.random.default_rng(seed), 18
     words = rng.permutation(size).astype(np.int32)
-    reaches = rng.integers(1, reach + 1, size)
-    spans = np.clip(np.arange(size)[:, None] + np.outer(reaches, [-1, 1]), 0, size - 1).astype(np.int32)
-    targets = np.full((size, output_columns(negative)), size, np.int32)
+    if subwords:  # the words come again, within a stretch, across its end, and once the ring has gone round
+        words = np.resize(words, 2 * STRETCH + 30)
+    places = np.arange(len(words))[:, None]
+    reaches = rng.integers(1, reach + 1, len(words)) * (rng.random(len(words)) < size / len(words))
+    spans = np.clip(places + np.outer(reaches, [-1, 1]), 0, len(words) - 1).astype(np.int32)
+    targets = np.full((len(words), output_columns(negative)), size, np.int32)
     draw_outputs(words, noise_table(np.ones(size, np.int64), 1), negative, np.uint64(seed), targets)
     table, outputs = random_rows(rng, size + 9, width), random_rows(rng, size + 1, width)
     outputs[size] = 0
     parts = [[word, *rng.integers(size, size + 9, rng.integers(4))] for word in range(size)] if subwords else []
-    expected = table.astype(float), outputs.astype(float)
-    plain_sweep(words, spans, targets, *expected, parts, reach, cbow)
+    copies = rng.integers(1, 4, len(table))  # NumPy's table really holds each row so many times
+    twins = np.split(np.arange(copies.sum()), np.cumsum(copies)[:-1]) if subwords else np.arange(len(table))[:, None]
+    plain = np.repeat(table.astype(float), list(map(len, twins)), axis=0), outputs.astype(float)
+    plain_sweep(
+        words, spans, targets, *plain, [np.concatenate([twins[row] for row in own]) for own in parts], reach, cbow
+    )
+    expected = plain[0][[own[-1] for own in twins]], plain[1]
 
-    addresses = table.ctypes.data + np.array([row for own in parts for row in own], np.int64) * table.strides[0]
-    offsets, scratch = np.cumsum([0, *map(len, parts)]), aligned_rows(4 * reach + 4, width)
-    sweep(words, spans, targets, table, outputs, addresses, offsets, scratch, reach, cbow, RATE, RATE)
+    rows = np.array([row for own in parts for row in own], np.int64)
+    offsets, sizes = np.cumsum([0, *map(len, parts)]), np.float32([copies[own].sum() for own in parts])
+    given = Parts(table.ctypes.data + rows * table.strides[0], np.float32(copies[rows]), offsets, sizes)
+    sweep(words, spans, targets, table, outputs, given, scratch_for(reach, width), reach, cbow, RATE, RATE)
     np.testing.assert_allclose(table, expected[0], atol=3e-4)
     np.testing.assert_allclose(outputs, expected[1], atol=3e-4)
+
+
+@given(st.lists(st.lists(st.integers(0, 12), min_size=1, max_size=6), min_size=1, max_size=8))
+def test_ngrams_share_a_row_only_if_they_stand_in_the_same_words(words):
+    owners, pieces = np.array([(at, piece) for at, own in enumerate(words) for piece in own]).T
+    row_of, standing = shared_rows(owners, pieces)
+    places = [owners[pieces == piece].tolist() for piece in range(len(row_of))]
+    assert standing[row_of].tolist() == [places.index(own) for own in places]
 
 
 @given(width=st.integers(1, 50), seed=st.integers(0, 999), scale=st.sampled_from([1, 30]))

@@ -11,7 +11,6 @@ from notevec.kernels.portable import sigmoid
 from notevec.kernels.simd import (
     VECTOR_BYTES,
     add,
-    divide,
     fma,
     load,
     load_address,
@@ -121,20 +120,19 @@ def average_rows(rows: int, count: int, mean: int, copy: int, row_bytes: int) ->
 
 
 @inner
-def weigh_rows(rows: int, weights: int, count: int, mean: int, copy: int, row_bytes: int) -> None:
-    """As `average_rows`, with a float32 weight for each row."""
-    whole = splat(0.0)
-    for index in range(count):
-        whole = add(whole, splat(load_float(weights + 4 * index)))
-    for at in range(0, row_bytes, 2 * VECTOR_BYTES):
-        after = min(at + VECTOR_BYTES, row_bytes - VECTOR_BYTES)
-        value = next_value = splat(0.0)
+def weigh_rows(rows: int, weights: int, count: int, whole: float, mean: int, copy: int, row_bytes: int) -> None:
+    """As `average_rows`, with a float32 weight for each row. `whole` is their sum."""
+    share, last = splat(1 / whole), row_bytes - VECTOR_BYTES
+    for a in range(0, row_bytes, 4 * VECTOR_BYTES):  # four sums at a time hide the wait for each
+        b, c, d = min(a + VECTOR_BYTES, last), min(a + 2 * VECTOR_BYTES, last), min(a + 3 * VECTOR_BYTES, last)
+        sum_a = sum_b = sum_c = sum_d = splat(0.0)
         for index in range(count):
             weight, row = splat(load_float(weights + 4 * index)), load_address(rows + 8 * index)
-            value, next_value = fma(weight, load(row + at), value), fma(weight, load(row + after), next_value)
-        for target in (mean, copy):
-            store(target + at, divide(value, whole))
-            store(target + after, divide(next_value, whole))
+            sum_a, sum_b = fma(weight, load(row + a), sum_a), fma(weight, load(row + b), sum_b)
+            sum_c, sum_d = fma(weight, load(row + c), sum_c), fma(weight, load(row + d), sum_d)
+        for at, value in ((a, sum_a), (b, sum_b), (c, sum_c), (d, sum_d)):
+            store(mean + at, multiply(value, share))
+            store(copy + at, multiply(value, share))
 
 
 @inner

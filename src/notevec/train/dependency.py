@@ -13,8 +13,8 @@ from notevec.errors import UserError
 from notevec.kernels.simd import aligned_rows
 from notevec.train import word2vec
 from notevec.train.result import Trained, check_loss
-from notevec.train.sampling import BATCH_TOKENS, NO_PARTS, initial_rows
-from notevec.train.sweep import scratch_for, sweep
+from notevec.train.sampling import BATCH_TOKENS, initial_rows
+from notevec.train.sweep import NO_PARTS, scratch_for, sweep
 from notevec.train.windows import draw_outputs, keep_thresholds, noise_table, output_columns
 
 Parse = Mapping[str, NDArray[Any]]
@@ -73,9 +73,7 @@ def train(corpus: TokenCorpus, settings: Dependency, seed: int, parse: Parse) ->
                 for at in (start, start + len(batch))
             ]
             places = np.repeat(subjects[batch], 2)
-            sums += sweep(
-                places, spans, outputs, table, output_table, NO_PARTS, NO_PARTS, scratch, 1, False, rates[0], rates[1]
-            )
+            sums += sweep(places, spans, outputs, table, output_table, NO_PARTS, scratch, 1, False, rates[0], rates[1])
         losses.append(sums[0] / max(sums[1], 1))
         check_loss(losses)
     return Trained(Embedding(words, table[:, : settings.vector_size]), losses)

@@ -10,13 +10,11 @@ from notevec.corpus.tokens import TokenCorpus
 from notevec.kernels.simd import aligned_rows
 from notevec.progress import Progress
 from notevec.train.result import check_loss
-from notevec.train.sweep import scratch_for, sweep
+from notevec.train.sweep import NO_PARTS, Parts, scratch_for, sweep
 from notevec.train.threads import share_out
 from notevec.train.windows import draw_outputs, draw_windows, keep_thresholds, noise_table, output_columns
 
 BATCH_TOKENS = 16_384  # a batch's windows and negatives stay in the level-2 cache
-NO_PARTS = np.empty(0, np.int64)
-Parts = tuple[NDArray[np.int64], NDArray[np.int64]]  # as `sweep` takes them
 
 
 def initial_rows(rows: int, width: int, rng: np.random.Generator) -> NDArray[np.float32]:
@@ -51,14 +49,14 @@ class _Worker:
         )
         draw_outputs(self._words[:kept], noise, settings.negative, states[1], self._outputs)
         return sweep(
-            self._words[:kept], self._spans, self._outputs, *self._tables, *self._parts, self._scratch, self._reach,
+            self._words[:kept], self._spans, self._outputs, *self._tables, self._parts, self._scratch, self._reach,
             settings.architecture == "cbow", *rates,
         )  # fmt: skip
 
 
 def fit(
     corpus: TokenCorpus, settings: Word2Vec, input_table: NDArray[np.float32], rng: np.random.Generator,
-    parts: Parts = (NO_PARTS, NO_PARTS),
+    parts: Parts = NO_PARTS,
 ) -> list[float]:  # fmt: skip
     """Train `input_table` in place, and return each epoch's loss. With `parts`, a word is the mean of its rows."""
     vocabulary = corpus.vocabulary_size(settings.min_count)

@@ -1,13 +1,14 @@
 """One pass of gradient descent over a batch of windows, for skip-gram and CBOW, with or without subwords."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from notevec.jit import inner, kernel
 from notevec.kernels.rows import prefetch_row
-from notevec.kernels.simd import LANES, VECTOR_BYTES, aligned_rows, load, load_address, splat, store
+from notevec.kernels.simd import LANES, VECTOR_BYTES, aligned_rows, load, load_address, load_float, splat, store
 from notevec.train.block import (
     ERROR_LANES,
     OUTPUTS,
@@ -22,6 +23,25 @@ from notevec.train.block import (
 LOSS_STRIDE = 64  # the loss is measured on every 64th window, as logarithms cost more than the update
 STRETCH = 256  # places; words that share n-grams cannot see each other's changes for this long
 _LOOK_AHEAD, _RECENT = 2, 2048
+
+
+class Parts(NamedTuple):
+    """The rows of each word's n-grams. Those of word w run from `offsets[w]` to `offsets[w + 1]`."""
+
+    rows: NDArray[np.int64]  # addresses
+    copies: NDArray[np.float32]  # how many n-grams each row stands for
+    offsets: NDArray[np.int64]
+    sizes: NDArray[np.float32]  # for each word, the sum of its copies
+
+
+NO_PARTS = Parts(np.empty(0, np.int64), np.empty(0, np.float32), np.empty(0, np.int64), np.empty(0, np.float32))
+
+
+@inner
+def compose(parts: Parts, word: int, mean: int, copy: int, row_bytes: int) -> None:
+    start, stop = parts.offsets[word], parts.offsets[word + 1]
+    rows, copies = np.int64(parts.rows.ctypes.data) + 8 * start, np.int64(parts.copies.ctypes.data) + 4 * start
+    weigh_rows(rows, copies, stop - start, parts.sizes[word], mean, copy, row_bytes)
 
 
 def scratch_for(reach: int, width: int) -> NDArray[np.float32]:
@@ -57,8 +77,7 @@ def sweep(
     outputs: NDArray[np.int32],
     input_table: NDArray[np.float32],
     output_table: NDArray[np.float32],
-    parts: NDArray[np.int64],
-    part_offsets: NDArray[np.int64],
+    parts: Parts,
     scratch: NDArray[np.float32],
     reach: int,
     cbow: bool,
@@ -68,17 +87,16 @@ def sweep(
     """Train on each window in turn. Return the sampled loss, and how many predictions it covers.
 
     `outputs` holds each window's target and negatives, padded with the output table's last row, which
-    stays zero. With subwords, `parts[part_offsets[w]:part_offsets[w + 1]]` are the addresses of word w's
-    rows: their mean is composed into a ring in `scratch` as the word first comes within `reach` of the centre
-    in a stretch of places, and its change goes back to them as it last leaves.
+    stays zero. With `parts`, a word's mean is composed into a ring in `scratch` when it first comes within
+    `reach` of the centre in a stretch of places, and its change goes back to them when it last leaves.
     """
     size, columns = len(words), outputs.shape[1]
     flat_outputs = outputs.reshape(-1)
     row_bytes = input_table.strides[0]
     input_base, output_base = np.int64(input_table.ctypes.data), np.int64(output_table.ctypes.data)
     spare = output_base + (len(output_table) - 1) * row_bytes
-    part_base, mean = np.int64(parts.ctypes.data), np.int64(scratch.ctypes.data)
-    subwords = len(parts) > 0
+    part_base, mean = np.int64(parts.rows.ctypes.data), np.int64(scratch.ctypes.data)
+    subwords, part_offsets = len(parts.rows) > 0, parts.offsets
 
     rows = np.empty(size + 1, np.int64)  # each position's input row, and then CBOW's mean
     slots = len(scratch) // 2 - 1
@@ -92,7 +110,7 @@ def sweep(
     rows[size] = mean
     weights = np.empty(size, np.float32)  # fastText's CBOW is the mean of all n-grams, so long words weigh more
     for position in range(size * subwords):
-        weights[position] = part_offsets[words[position] + 1] - part_offsets[words[position]]
+        weights[position] = parts.sizes[words[position]]
     row_base = np.int64(rows.ctypes.data)
 
     errors = np.zeros((2 * reach + 2, ERROR_LANES), np.float32)
@@ -113,9 +131,7 @@ def sweep(
                 row = rows[leaving]
                 spread_change(part_base + 8 * start, stop - start, row, row + row_bytes, row_bytes)
             if entering < size and origins[entering] == entering:
-                start, stop = part_offsets[words[entering]], part_offsets[words[entering] + 1]
-                row = rows[entering]
-                average_rows(part_base + 8 * start, stop - start, row, row + row_bytes, row_bytes)
+                compose(parts, words[entering], rows[entering], rows[entering] + row_bytes, row_bytes)
             if entering + 1 < size and origins[entering + 1] > entering:
                 for part in range(part_offsets[words[entering + 1]], part_offsets[words[entering + 1] + 1]):
                     prefetch_row(load_address(part_base + 8 * part), row_bytes)
@@ -130,14 +146,10 @@ def sweep(
         if cbow:
             if subwords:
                 weights[first], weights[centre] = weights[centre], weights[first]
-                weigh_rows(
-                    neighbours,
-                    np.int64(weights.ctypes.data) + 4 * (first + 1),
-                    neighbour_count,
-                    mean,
-                    mean + row_bytes,
-                    row_bytes,
-                )
+                whole, own = np.float32(0), np.int64(weights.ctypes.data) + 4 * (first + 1)
+                for neighbour in range(neighbour_count):
+                    whole += load_float(own + 4 * neighbour)
+                weigh_rows(neighbours, own, neighbour_count, whole, mean, mean + row_bytes, row_bytes)
                 weights[first], weights[centre] = weights[centre], weights[first]
             else:
                 average_rows(neighbours, neighbour_count, mean, mean + row_bytes, row_bytes)
