@@ -5,9 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from common import MODELS, build, cleaned_pairs, print_table, processor, spearman, timed, train_native
+from common import MODELS, cleaned_pairs, print_table, processor, spearman, timed, train_native
 from threadpoolctl import threadpool_limits
-from training import PAIR_SETS, shorten
+from training import PAIR_SETS, prepare
 
 from notevec.config.methods import METHODS
 from notevec.corpus.tokens import TokenCorpus
@@ -43,18 +43,16 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
     parser.add_argument("--dimensions", type=int, default=300)
+    parser.add_argument("--rare", type=int, default=0, help="as in training.py; every word is then kept")
     given, rows, peaks = parser.parse_args(), [], np.array(peak_rates())
     with TemporaryDirectory() as scratch:
-        build(given.corpus, Path(scratch))
-        shorten(Path(scratch), 5_000_000)
+        prepare(given.corpus, Path(scratch), 5_000_000, given.rare)
+        shared = {"vector_size": given.dimensions, "epochs": 3, "min_count": 1 if given.rare else 3}
         corpus, pairs = TokenCorpus.load(Path(scratch)), cleaned_pairs(PAIR_SETS, Path(scratch)).values()
-        cells = count_cooccurrences(corpus, window=20, min_count=3)
+        cells = count_cooccurrences(corpus, window=20, min_count=shared["min_count"])
         for name, kind in MODELS.items():
             warm_up(f"notevec.train.{kind['method']}")
-            both = [
-                METHODS[kind["method"]](**kind, vector_size=given.dimensions, epochs=3, threads=count)
-                for count in (1, 2)
-            ]
+            both = [METHODS[kind["method"]](**kind, **shared, threads=count) for count in (1, 2)]
             train = (lambda *own: glove.train(*own, cells).embedding) if name == "glove" else train_native
             (one, alone), (two, together) = (timed(train, corpus, settings, 1) for settings in both)
             shares = [f"{share:.0%}" for share in work_of(corpus, both[0], cells) / one / peaks]
