@@ -79,6 +79,13 @@ class Finished:
             raise UserError(f"the study has no table '{name}'")
         return read_table(path)
 
+    def headline_scores(self, name: str) -> "pd.DataFrame":
+        """One model's, over all seeds and on the items that it covers."""
+        from notevec.figures.study import HEADLINES, StudyTables
+
+        scores = StudyTables(self.layout.work).scores
+        return scores[(scores["model"] == name) & scores["metric"].isin(HEADLINES)].drop_duplicates("benchmark")
+
 
 def load(study: str | Path, model: str | None = None, *, seed: int | None = None) -> Model:
     """The best model of `work/<name>`, or the one that `model` names, memory-mapped. A model's own folder works too."""

@@ -152,7 +152,7 @@ def _rank_patients(
 ) -> tuple[pd.DataFrame, list[Row]]:  # fmt: skip
     """Every patient with a score, and how well those scores find the cases."""
     closeness, has_code = windows.closeness(concepts), windows.holders(is_seed)
-    is_case, known, unknown = _cases(name, disease, records) if disease.cases else (has_code, has_code | True, 0)
+    is_case, known, unknown = _cases(name, disease, records) if disease.cases else (has_code, np.ones_like(has_code), 0)
     tested = known & records.held_out if records.held_out.any() else known
     rows: list[Row] = []
     if disease.cases:

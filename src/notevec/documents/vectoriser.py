@@ -23,8 +23,7 @@ def _nothing() -> NDArray[np.float32]:
 class Vectoriser:
     """`mean` is memr's: of a document's distinct known words. `weighted` is that of Arora, Liang and Ma (2017):
     weighted against frequent words, less the direction that all documents share. `centred` is weighted by TF-IDF,
-    less the documents' mean. All but `mean` have length 1,
-    and a document without a known word is zero."""
+    less the documents' mean. All but `mean` have length 1, and a document without a known word is zero."""
 
     kind: str
     weights: NDArray[np.float32]  # of each word; 0 leaves it out

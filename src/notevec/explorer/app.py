@@ -22,7 +22,6 @@ from notevec.errors import UserError
 from notevec.explorer import concepts, queries
 from notevec.explorer.guard import Guard, refusal
 from notevec.explorer.maps import word_map
-from notevec.figures.study import HEADLINES
 from notevec.tables import read_table, table_text
 
 OPEN_MODELS = 4
@@ -156,16 +155,10 @@ def make_app(study: Finished, token: str) -> FastAPI:
 
     @app.post("/api/model")
     def _model(query: queries.Query) -> Any:
-        scores, model = study.table("scores"), model_of(query.model)
-        own = scores[
-            (scores["model"] == model.name)
-            & scores["seed"].isna()
-            & (scores["subset"] == "all")
-            & scores["metric"].isin(HEADLINES)
-        ]
+        model = model_of(query.model)
         return {
             "parameters": model.description["parameters"] | {"words": len(model)},
-            "scores": _records(own.drop_duplicates("benchmark")),
+            "scores": _records(study.headline_scores(model.name)),
         }
 
     @app.post("/api/map")

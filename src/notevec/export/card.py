@@ -6,7 +6,6 @@ from typing import Any
 from notevec.api.model import Model
 from notevec.api.study import Finished
 from notevec.config.base import listed
-from notevec.figures.study import HEADLINES
 from notevec.fingerprint import library_version
 from notevec.report.markup import TextTable, as_markdown
 from notevec.report.tables import coverage, interval
@@ -41,16 +40,9 @@ def _settings(model: Model) -> TextTable:
 
 
 def _scores(study: Finished, name: str) -> TextTable:
-    scores = study.table("scores")
-    own = scores[
-        (scores["model"] == name)
-        & scores["seed"].isna()
-        & (scores["subset"] == "all")
-        & scores["metric"].isin(HEADLINES)
-    ]
     rows = [
         [row["benchmark"], row["metric"], interval(row, "value"), coverage(row)]
-        for row in own.drop_duplicates("benchmark").to_dict("records")
+        for row in study.headline_scores(name).to_dict("records")
     ]
     caption = "Over all seeds, on the items that the model covered before any word was left out."
     return TextTable(caption, ["Benchmark", "Metric", "Value (95% interval)", "Items used"], rows)
@@ -60,8 +52,7 @@ def model_card(study: Finished, model: Model, summary: str) -> str:
     facts = study.models[model.name]
     limits = [
         "Vectors can leak. notevec does not de-identify notes: a name can pass its checks, and the geometry shows "
-        "which "
-        "words occurred together. Have the word list reviewed before you share it.",
+        "which words occurred together. Have the word list reviewed before you share it.",
         "Near words occur in like contexts. They need not mean the same: opposites are often neighbours.",
         "The vectors carry the habits and biases of their corpus, and have not been validated for clinical decisions.",
         *["Compare these vectors by Poincaré distance, and not by cosine."] * (model.embedding.geometry == "poincare"),

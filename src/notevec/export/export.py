@@ -31,8 +31,7 @@ def left_out(study: Finished, model: Model) -> dict[str, str]:
     if not corpus:
         raise UserError(
             f"nobody knows how many patients stand behind the words of {model.name}; give the reference `public: "
-            "true`, "
-            "or add --all-words"
+            "true`, or add --all-words"
         )
     folder = layout.corpus(corpus)
     patients = dict(zip(read_lines(folder / "words.txt"), np.load(folder / "patients.npy").tolist(), strict=True))
@@ -87,8 +86,7 @@ def export(
         write_table(listed, pd.DataFrame(reasons.items(), columns=["word", "reason"]))
         summary += (
             f" Left out: {counts[RARE]:,} words of fewer than {study.index['min_patients']} patients, and "
-            f"{counts[NAME]:,} "
-            f"probable names{', and the subword table' * bool(model.embedding.subwords)}."
+            f"{counts[NAME]:,} probable names{', and the subword table' * bool(model.embedding.subwords)}."
         )
         where = (
             f" They are listed in {listed}; add those that are safe to privacy.approved_words, and run the study again."

@@ -36,8 +36,7 @@ def draw_scores(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     return Drawing(
         figure,
         f"Classification of {data['n_used'].iloc[0]:,.0f} test cases, with 95% intervals over patients and seeds. "
-        "Squares "
-        "are baselines and references."
+        "Squares are baselines and references."
         + " Transductive: the vectors were trained on the text of the test cases, though not on their labels."
         * bool((data["evaluation"] == "transductive").any()),
     )

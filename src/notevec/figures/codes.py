@@ -112,8 +112,7 @@ def draw_disc(data: pd.DataFrame, canvas: Canvas) -> Drawing:
         figure,
         f"The codes of {data['corpus'].iloc[0]} in the Poincaré disc (first seed), by chapter. The disc is the model "
         "itself, so nothing is distorted, but distances grow without bound towards the rim. Lines are the tree's "
-        "edges; "
-        "a group that the model has no point for stands at the midpoint of its codes."
+        "edges; a group that the model has no point for stands at the midpoint of its codes."
         + f" * The model {_CIRCULAR}."
         * bool(data["circular"].any()),
     )

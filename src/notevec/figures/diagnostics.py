@@ -110,9 +110,8 @@ def draw_losses(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     _legend(figure, canvas)
     return Drawing(
         figure,
-        "Training loss, a line a model, averaged over seeds: per prediction for negative sampling, and per cell "
-        "for GloVe. "
-        "It shows whether training settled, and does not rank models.",
+        "Training loss, a line a model, averaged over seeds: per prediction for negative sampling, and per cell for "
+        "GloVe. It shows whether training settled, and does not rank models.",
     )
 
 

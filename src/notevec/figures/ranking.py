@@ -139,7 +139,6 @@ def draw_comparison(data: pd.DataFrame, canvas: Canvas) -> Drawing:
     return Drawing(
         figure,
         "Each benchmark's score (Spearman's correlation for rated pairs, otherwise accuracy, recall or F1), as the "
-        "mean over "
-        "seeds on the items that all models of a corpus cover. Shading runs from the worst to the best model in each "
-        f"column. The intervals are in scores.csv.{_ONLY_THE_TOP * (max(heights) > SHOWN)}",
+        "mean over seeds on the items that all models of a corpus cover. Shading runs from the worst to the best model "
+        f"in each column. The intervals are in scores.csv.{_ONLY_THE_TOP * (max(heights) > SHOWN)}",
     )

@@ -46,7 +46,8 @@ def begin_run(work: Path, *, is_local: bool) -> None:
     if (jobs := _lock(work / "jobs.lock", fcntl.LOCK_EX | fcntl.LOCK_NB)) is None:
         print("notevec: waiting for the jobs of an earlier run to end", file=sys.stderr)
         jobs = _lock(work / "jobs.lock", fcntl.LOCK_EX)
-    os.close(jobs or 0)
+    assert jobs is not None
+    os.close(jobs)
     os.environ[_RUN_ID] = str(os.getpid()) if is_local else ""
 
 

@@ -107,9 +107,8 @@ def timelines(read: Read) -> Part:
     return Part(
         "Concept groups",
         [
-            f"In {summary['corpus'].iloc[0]}, {found['terms']:,.0f} terms fall into {found['groups']:.0f} groups. "
-            "They have "
-            f"{found['mentions']:,.0f} mentions, besides {found['negated_mentions']:,.0f} that are denied."
+            f"In {summary['corpus'].iloc[0]}, {found['terms']:,.0f} terms fall into {found['groups']:.0f} groups. They "
+            f"have {found['mentions']:,.0f} mentions, besides {found['negated_mentions']:,.0f} that are denied."
             + " The patients' timelines are in the work folder."
             * bool(found["timelines"])
         ],
@@ -167,9 +166,8 @@ def codes(read: Read) -> Part:
         best = part[part["level"] == part["level"].iloc[0]].nlargest(1, "value")
         findings.append(
             f"Among the {system!s} codes of {best['corpus'].iloc[0]}, two of one {best['level'].iloc[0]} are closer "
-            "than two "
-            f"others with a chance of {cell(best, 'closer_within')} in the best model, {best['label'].iloc[0]}; 0.5 "
-            "is none."
+            f"than two others with a chance of {cell(best, 'closer_within')} in the best model, "
+            f"{best['label'].iloc[0]}; 0.5 is none."
         )
     return Part(
         "Code embeddings",
@@ -182,9 +180,8 @@ def codes(read: Read) -> Part:
             )
         ],
         "Code embeddings were scored at each level of the hierarchy by the mean distance within groups over that "
-        "outside "
-        "them, after Beaulieu-Jones et al. (2019) but without a code's distance to itself, and against shuffled "
-        "groups.",
+        "outside them, after Beaulieu-Jones et al. (2019) but without a code's distance to itself, and against "
+        "shuffled groups.",
         [
             "Beaulieu-Jones, Kohane and Beam (2019). Learning contextual hierarchical structure of medical concepts "
             "with Poincaré embeddings to clarify phenotypes."
@@ -230,8 +227,7 @@ def phenotypes(read: Read) -> Part:
             ),
         ],
         f"A phenotype was a seed code with its neighbours in {first['label']}. Each patient was ranked by the window "
-        "of "
-        "their record that lay nearest to it, after De Freitas et al. (2021).",
+        "of their record that lay nearest to it, after De Freitas et al. (2021).",
         [
             "De Freitas et al. (2021). Phe2vec: automated disease phenotyping based on unsupervised embeddings from "
             "electronic health records."

@@ -47,8 +47,7 @@ def screening(read: Read) -> Part:
             )
         ],
         "Records were merged by DOI, PMID and title, and ranked by a linear support vector machine that was refitted "
-        "as "
-        "decisions came in. Work saved over sampling (WSS@95) is as in Cohen et al. (2006).",
+        "as decisions came in. Work saved over sampling (WSS@95) is as in Cohen et al. (2006).",
         [
             "Cohen, Hersh, Peterson and Yen (2006). Reducing workload in systematic review preparation using "
             "automated citation classification."
@@ -79,9 +78,8 @@ def classification(read: Read) -> Part:
     ]
     finding = (
         f"The best model, {best['label']} of {best['corpus']}, has a macro-F1 of "
-        f"{cell(by_model[best['model']], 'macro_f1')} "
-        f"{TESTED[best['evaluation']]}. TF-IDF has {cell(by_model['tfidf'], 'macro_f1')}, and the majority class "
-        f"{cell(by_model['majority'], 'macro_f1')}."
+        f"{cell(by_model[best['model']], 'macro_f1')} {TESTED[best['evaluation']]}. TF-IDF has "
+        f"{cell(by_model['tfidf'], 'macro_f1')}, and the majority class {cell(by_model['majority'], 'macro_f1')}."
     )
     return Part(
         "Classification",
@@ -92,9 +90,8 @@ def classification(read: Read) -> Part:
             ),
             TextTable("The best model on each label.", ["Label", "Test cases", "F1", "AUC"], labels),
         ],
-        "For classification, a note was the centred mean of its words' vectors, weighted by TF-IDF, and each label "
-        "had a "
-        "linear support vector machine; a supervised model used its own classifier. No patient and no text was on both "
-        "sides of a split.",
+        "For classification, a note was the centred mean of its words' vectors, weighted by TF-IDF, and each label had "
+        "a linear support vector machine; a supervised model used its own classifier. No patient and no text was on "
+        "both sides of a split.",
         [],
     )

@@ -51,10 +51,8 @@ def _finding(corpus: str, rows: pd.DataFrame) -> str:
     if best["status"] == "no_benchmark":
         return f"On the corpus {corpus} no model is ranked: no benchmark suits it.{failures}"
     if not ranked:
-        return (
-            f"On the corpus {corpus} no model is "
-            f"ranked{f': no benchmark has {MIN_ITEMS} items that all cover' * (failed < len(rows))}.{failures}"
-        )
+        reason = f": no benchmark has {MIN_ITEMS} items that all cover" * (failed < len(rows))
+        return f"On the corpus {corpus} no model is ranked{reason}.{failures}"
     evidence = f"{interval(best, 'score')}, over {listing(best['benchmarks'].split())}"
     evidence += f" ({best['n_used']:,.0f} of their {best['n_total']:,.0f} items)"
     if ranked == 1:
@@ -62,10 +60,8 @@ def _finding(corpus: str, rows: pd.DataFrame) -> str:
     rivals = int(rows["in_best_set"].sum()) - 1
     verdict = f"{_count(rivals, 'other model')} may be as good" if rivals else "It is clearly ahead of the others"
     return (
-        f"On the corpus {corpus}, the best of {ranked} models was {best['label']}: {evidence}. {verdict}. "
-        "Allowing for the "
-        "luck of "
-        f"picking a winner, expect {best['cross_validated']:z.2f} on new items.{failures}"
+        f"On the corpus {corpus}, the best of {ranked} models was {best['label']}: {evidence}. {verdict}. Allowing for "
+        f"the luck of picking a winner, expect {best['cross_validated']:z.2f} on new items.{failures}"
     )
 
 
@@ -109,9 +105,8 @@ def _parameters(models: pd.DataFrame) -> str:
 def methods(tables: StudyTables, provenance: dict[str, Any]) -> Iterator[str]:
     study, models = provenance["study"], tables.read("models")
     yield " ".join(
-        f"The corpus {corpus} was cleaned in the steps {', '.join(steps['step'].iloc[1:]).replace('_', ' ')}, "
-        "which left "
-        f"{_count(steps['notes'].iloc[-1], 'note')} and {_count(steps['tokens'].iloc[-1], 'token')}."
+        f"The corpus {corpus} was cleaned in the steps {', '.join(steps['step'].iloc[1:]).replace('_', ' ')}, which "
+        f"left {_count(steps['notes'].iloc[-1], 'note')} and {_count(steps['tokens'].iloc[-1], 'token')}."
         for corpus, steps in tables.read("corpus").groupby("corpus", sort=False)
     )
     trained = models[models["engine"] != "reference"]
@@ -123,18 +118,14 @@ def methods(tables: StudyTables, provenance: dict[str, Any]) -> Iterator[str]:
     scored = tables.scores.loc[tables.scores["status"] == "ok", "benchmark"].unique()
     if len(scored):
         yield (
-            f"Models were scored on {listing(scored)}. Terms passed through the corpus's own cleaning; a phrase "
-            "was its "
-            "token or else the mean of its words, and items with an unknown word were dropped. Rated pairs were "
-            "scored by "
-            "Spearman's correlation with cosine similarity, and analogies by 3CosAdd accuracy without the three given "
-            f"words. No score rests on fewer than {MIN_ITEMS} items. Within a corpus, models were ranked by the "
-            "mean over "
-            f"benchmarks, on the items that all of them cover. Intervals (95%) join a bootstrap of {REPLICATES:,} "
-            "replicates over pairs, widened where pairs share terms, with the variance between seeds. The models "
-            "that may "
-            "be the best come from multiple comparisons with the best (Hsu 1984). The winner's expected score was "
-            "cross-validated over halves of the items and over seeds."
+            f"Models were scored on {listing(scored)}. Terms passed through the corpus's own cleaning; a phrase was "
+            "its token or else the mean of its words, and items with an unknown word were dropped. Rated pairs were "
+            "scored by Spearman's correlation with cosine similarity, and analogies by 3CosAdd accuracy without the "
+            f"three given words. No score rests on fewer than {MIN_ITEMS} items. Within a corpus, models were ranked "
+            "by the mean over benchmarks, on the items that all of them cover. Intervals (95%) join a bootstrap of "
+            f"{REPLICATES:,} replicates over pairs, widened where pairs share terms, with the variance between seeds. "
+            "The models that may be the best come from multiple comparisons with the best (Hsu 1984). The winner's "
+            "expected score was cross-validated over halves of the items and over seeds."
         )
 
 
