@@ -10,7 +10,7 @@ from notevec.notes.files import PARQUET, R_DATA, format_of
 from notevec.pipeline.plan import Plan
 
 _BYTES_A_TOKEN = 6.5
-_JOB_SECONDS, _JOB_MB = 1.5, 600
+_JOB_SECONDS, _JOB_MB = 0.4, 600
 _TIME_MARGIN = 4  # for slower processors, and tables that miss the cache
 # Nanoseconds a token and epoch, as a fixed part and a part for each word of the window, at 100 dimensions
 # on one AVX-512 core, and how many times slower the other engines are.
