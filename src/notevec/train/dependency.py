@@ -12,8 +12,9 @@ from notevec.embedding.vectors import Embedding
 from notevec.errors import UserError
 from notevec.kernels.simd import aligned_rows
 from notevec.train import word2vec
+from notevec.train.initial import initial_rows
 from notevec.train.result import Trained, check_loss
-from notevec.train.sampling import BATCH_TOKENS, initial_rows
+from notevec.train.sampling import BATCH_TOKENS
 from notevec.train.sweep import NO_PARTS, scratch_for, sweep
 from notevec.train.windows import draw_outputs, keep_thresholds, noise_table, output_columns
 

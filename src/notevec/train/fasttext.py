@@ -9,8 +9,9 @@ from notevec.embedding.subwords import Subwords, ngram_buckets
 from notevec.embedding.vectors import Embedding
 from notevec.jit import kernel
 from notevec.kernels.simd import aligned_rows
+from notevec.train.initial import initial_rows
 from notevec.train.result import Trained
-from notevec.train.sampling import fit, initial_rows
+from notevec.train.sampling import fit
 from notevec.train.sweep import Parts, compose
 
 

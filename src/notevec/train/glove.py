@@ -30,8 +30,8 @@ from notevec.kernels.simd import (
 from notevec.progress import Progress
 from notevec.train.cooccurrence import Cells, count_cooccurrences
 from notevec.train.glove_steps import Steps
+from notevec.train.initial import initial_rows
 from notevec.train.result import Trained, check_loss
-from notevec.train.sampling import initial_rows
 from notevec.train.threads import share_out
 
 GRADIENT_LIMIT = 100.0

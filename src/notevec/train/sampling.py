@@ -17,15 +17,6 @@ from notevec.train.windows import draw_outputs, draw_windows, keep_thresholds, n
 BATCH_TOKENS = 16_384  # a batch's windows and negatives stay in the level-2 cache
 
 
-def initial_rows(rows: int, width: int, rng: np.random.Generator) -> NDArray[np.float32]:
-    table = aligned_rows(rows, width)
-    rng.random(dtype=np.float32, out=table)
-    table -= np.float32(0.5)
-    table *= np.float32(2 / width)
-    table[:, width:] = 0
-    return table
-
-
 class _Worker:
     """One thread's buffers. The tables are shared, and written without locks (Recht et al. 2011)."""
 

@@ -17,8 +17,8 @@ from notevec.jit import inner, kernel
 from notevec.kernels import portable
 from notevec.kernels.rows import add_scaled, dot, prefetch_row
 from notevec.kernels.simd import LANES, VECTOR_BYTES, aligned_rows, load, store
+from notevec.train.initial import initial_rows
 from notevec.train.result import Diverged, Trained, check_loss
-from notevec.train.sampling import initial_rows
 
 KEPT_INITIAL = 5_000  # words, for drawing the table before training
 _LOOK_AHEAD = 4

@@ -5,8 +5,9 @@ import numpy as np
 from notevec.config.methods import Word2Vec
 from notevec.corpus.tokens import TokenCorpus
 from notevec.embedding.vectors import Embedding
+from notevec.train.initial import initial_rows
 from notevec.train.result import Trained
-from notevec.train.sampling import fit, initial_rows
+from notevec.train.sampling import fit
 
 
 def train(corpus: TokenCorpus, settings: Word2Vec, seed: int) -> Trained:
