@@ -3,12 +3,13 @@
 import os
 import platform
 import re
-import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
 import yaml
@@ -112,10 +113,14 @@ def timed_run(folder, study, *flags):
     (folder / "study.yaml").write_text(yaml.safe_dump(study))
     start = time.perf_counter()
     with (folder / "run.log").open("w") as log:
-        process = subprocess.Popen(
-            [sys.executable, "-m", "notevec", "run", "study.yaml", *flags], cwd=folder, stderr=log
+        process, peak = (
+            psutil.Popen([sys.executable, "-m", "notevec", "run", "study.yaml", *flags], cwd=folder, stderr=log),
+            0,
         )
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
+        while process.poll() is None:  # nobody waits for the workers, so the system's own count misses their jobs
+            with suppress(psutil.Error):
+                peak = max(peak, *(own.memory_info().rss for own in [process, *process.children(recursive=True)]))
+            time.sleep(0.05)
+    if process.returncode:
         raise SystemExit((folder / "run.log").read_text()[-3000:])
-    return time.perf_counter() - start, usage.ru_maxrss / 2**20
+    return time.perf_counter() - start, peak / 2**30
